@@ -1,0 +1,1 @@
+"""Worklore: composed memory for an organization's people and agents."""

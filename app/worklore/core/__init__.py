@@ -1,0 +1,1 @@
+"""What every layer shares: errors, ids, time, checked text, paging and limits."""

@@ -1,0 +1,129 @@
+"""The base of our immutable values, and the checked types of what callers send."""
+
+import re
+from typing import Annotated, Any, TypeVar
+
+import orjson
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic.alias_generators import to_camel
+from pydantic_core import PydanticCustomError
+
+from worklore.core import limits
+from worklore.core.errors import InvalidInput, LimitExceeded
+from worklore.core.ids import prefix_of
+
+CAMEL_CASE = ConfigDict(
+    alias_generator=to_camel, validate_by_name=True, serialize_by_alias=True, loc_by_alias=False
+)
+"""Python says `created_at`; the graph and GraphQL say `createdAt`."""
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(**CAMEL_CASE, frozen=True)
+
+
+class Input(Value):
+    """What a caller or a statement is given. An unknown field is an error."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+V = TypeVar("V", bound=Value)
+
+
+def parse(model: type[V], data: object) -> V:
+    """Check a caller's input. The error names the first bad field, and never repeats its value."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as invalid:
+        first = invalid.errors(include_input=False, include_url=False)[0]
+        steps = (f"[{s}]" if isinstance(s, int) else f".{to_camel(s)}" for s in first["loc"])
+        error = LimitExceeded if first["type"] in ("too_long", "too_big") else InvalidInput
+        message = first["msg"].removeprefix("Value error, ").rstrip(".")
+        raise error(f"{message}.", field="".join(steps).lstrip(".") or None) from None
+
+
+def _too_big(message: str) -> PydanticCustomError:
+    return PydanticCustomError("too_big", message)
+
+
+def _encoded(text: str) -> bytes:
+    if "\0" in text:
+        raise ValueError("holds a NUL character; remove it")
+    try:
+        return text.encode()
+    except UnicodeEncodeError:
+        raise ValueError("holds a lone surrogate; send valid Unicode") from None
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError("is blank; give it some text")
+    return text
+
+
+def at_most(size: int) -> AfterValidator:
+    """Valid Unicode without NUL, of up to `size` bytes."""
+
+    def check(text: str) -> str:
+        if (found := len(_encoded(text))) > size:
+            raise _too_big(f"is {found:,} bytes long; shorten it to {size:,} or split it")
+        return text
+
+    return AfterValidator(check)
+
+
+def _label(text: str) -> str:
+    if len(_encoded(text)) > limits.LABEL_BYTES:
+        raise ValueError(f"is too long for a name; use at most {limits.LABEL_BYTES} bytes")
+    return _not_blank(text)
+
+
+def _not_an_id(text: str) -> str:
+    if prefix_of(text):
+        raise ValueError("is shaped like an id; choose another")
+    return text
+
+
+def _slug(text: str) -> str:
+    if not re.fullmatch(r"\w[\w.%+@-]{0,63}", text):
+        raise ValueError("must be 1 to 64 letters, digits or _ . % + @ -, led by a letter or digit")
+    return _not_an_id(text)
+
+
+def _handle(text: str) -> str:
+    if not text.isprintable() or text != text.strip():
+        raise ValueError("holds control characters or starts or ends with a space; remove them")
+    return _not_an_id(text)
+
+
+def json_text(value: Any, size: int) -> str:
+    """JSON in one spelling, so that equal values give equal text."""
+    try:
+        encoded = orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+    except orjson.JSONEncodeError:
+        raise ValueError("must be JSON with valid Unicode and 64-bit numbers") from None
+    if len(encoded) > size:
+        raise _too_big(f"is {len(encoded):,} bytes of JSON; shorten it to {size:,}")
+    if _nests_deeper(value, limits.JSON_DEPTH):
+        raise _too_big(f"nests more than {limits.JSON_DEPTH} deep; flatten it")
+    return encoded.decode()
+
+
+def _nests_deeper(value: Any, depth: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return depth == 0 or any(_nests_deeper(child, depth - 1) for child in children)
+
+
+Text = Annotated[str, at_most(limits.TEXT_BYTES), AfterValidator(_not_blank)]
+Note = Annotated[str, at_most(limits.NOTE_BYTES)]
+Label = Annotated[str, AfterValidator(_label)]
+"""A key, tag, name or binding."""
+Slug = Annotated[Label, AfterValidator(_slug)]
+Handle = Annotated[Label, AfterValidator(_handle)]
+Ref = Annotated[str, at_most(limits.REF_BYTES)]
+"""An id, a scope's path or an actor's handle."""
+Metadata = Annotated[str, BeforeValidator(lambda value: json_text(value, limits.METADATA_BYTES))]
+"""Given as any JSON value, and kept as its text."""

@@ -1,0 +1,1 @@
+"""Every Cypher statement that Worklore runs, one to a file."""
