@@ -1,0 +1,18 @@
+"""The models that Worklore runs or calls: embeddings, token counts and chat."""
+
+from worklore.providers.chat import Chat, open_chat
+from worklore.providers.embedding import open_embedder
+from worklore.providers.models import Embedder, Passages, Query
+from worklore.providers.settings import ModelSettings
+from worklore.providers.tokens import count_tokens
+
+__all__ = [
+    "Chat",
+    "Embedder",
+    "ModelSettings",
+    "Passages",
+    "Query",
+    "count_tokens",
+    "open_chat",
+    "open_embedder",
+]
