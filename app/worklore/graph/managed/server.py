@@ -1,0 +1,178 @@
+"""Start Neo4j as a child process, keep it running, and stop it."""
+
+import atexit
+import logging
+import socket
+import subprocess
+import threading
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Self
+
+from neo4j import GraphDatabase
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
+
+from worklore.core.errors import StartupError
+from worklore.graph.managed import java
+from worklore.graph.managed.home import Home
+from worklore.graph.managed.jars import install, pinned_jars
+
+logger = logging.getLogger(__name__)
+
+_HOST = "127.0.0.1"
+_START_SECONDS = 600  # a start after a crash first replays the transaction log
+_POLL_SECONDS = 0.05
+_LONGEST_PAUSE_SECONDS = 30
+
+_JVM_OPTIONS = (
+    # Worklore's statements are small and leave short-lived garbage. A small young generation on
+    # one thread collects that in a millisecond or two, and the heap grows only when it must.
+    "-XX:+UseSerialGC",
+    "-Xms128m",
+    "-Xmn48m",
+    "-XX:+ExitOnOutOfMemoryError",  # the supervisor can mend a dead JVM, but not a crippled one
+    "-XX:-UsePerfData",
+    "-Djava.awt.headless=true",
+    "-Dfile.encoding=UTF-8",
+)
+
+
+class ManagedNeo4j:
+    """A private Neo4j in `folder`. Its address stays the same for the life of this object."""
+
+    user = "neo4j"
+
+    def __init__(self, folder: Path, heap: str = "768m", page_cache: str = "256m") -> None:
+        self.password = ""
+        self._home = Home(folder)
+        self._heap = heap
+        self._page_cache = page_cache
+        self._port = 0
+        self._process: subprocess.Popen[bytes] | None = None
+        self._stopping = threading.Event()
+        self._cleanup = ExitStack()
+
+    @property
+    def uri(self) -> str:
+        return f"bolt://{_HOST}:{self._port}"
+
+    @property
+    def pid(self) -> int | None:
+        """The JVM's process id, which changes when it is restarted. None while stopped."""
+        return self._process.pid if self._process else None
+
+    def __enter__(self) -> Self:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def start(self) -> None:
+        """Return once Neo4j answers queries. After a failure, nothing is running or locked."""
+        if self._process:
+            return
+        self._stopping.clear()
+        with ExitStack() as cleanup:
+            try:
+                cleanup.enter_context(self._home.locked())
+                cleanup.callback(self._end_process)
+                self._end_orphans()
+                java.find_java()  # fail before a download that would be of no use
+                jars = install(pinned_jars())
+                self.password = self._home.prepare(jars)
+                self._port = self._port or _free_port()
+                self._launch(jars)
+                self._home.mark_started()
+            except OSError as error:
+                raise StartupError(
+                    f"Cannot use {self._home.folder}: {error}\n"
+                    "Choose a data folder that you can write to, on a disk with free space."
+                ) from error
+            supervisor = threading.Thread(
+                target=self._supervise, args=(jars,), name="neo4j-supervisor", daemon=True
+            )
+            supervisor.start()
+            cleanup.callback(supervisor.join)
+            cleanup.callback(self._stopping.set)
+            self._cleanup = cleanup.pop_all()
+        atexit.register(self.stop)
+
+    def stop(self) -> None:
+        """Shut Neo4j down and free the folder. Does nothing if it is not running."""
+        atexit.unregister(self.stop)
+        self._cleanup.close()
+
+    def _end_orphans(self) -> None:
+        # The folder's lock is ours, so whoever started these is gone.
+        for orphan in java.running_in(self._home.folder):
+            logger.warning("Stopping a Neo4j that an earlier run left behind (pid %d)", orphan.pid)
+            java.end(orphan)
+
+    def _end_process(self) -> None:
+        if self._process:
+            java.end(self._process)
+            self._process = None
+
+    def _launch(self, jars: Path) -> None:
+        home = self._home
+        home.configure(self._port, self._page_cache)
+        self._process = process = java.spawn(
+            home.folder,
+            jars,
+            home.log,
+            *_JVM_OPTIONS,
+            f"-Xmx{self._heap}",
+            "org.neo4j.server.CommunityEntryPoint",
+            f"--home-dir={home.folder}",
+            f"--config-dir={home.conf}",
+            "--console-mode",
+        )
+        deadline = time.monotonic() + _START_SECONDS
+        # Until Neo4j says that it has started, whatever listens on the port may be a stranger.
+        while b"Started." not in home.log.read_bytes():
+            if self._stopping.wait(_POLL_SECONDS):
+                return
+            if process.poll() is not None:
+                raise home.failure(f"Neo4j exited with status {process.returncode} as it started")
+            if time.monotonic() > deadline:
+                raise home.failure(f"Neo4j did not start within {_START_SECONDS} seconds")
+        self._check_database()
+
+    def _check_database(self) -> None:
+        """Neo4j starts even if its database cannot, so ask the database itself."""
+        try:
+            with (
+                GraphDatabase.driver(self.uri, auth=(self.user, self.password)) as driver,
+                driver.session(database="neo4j") as session,
+            ):
+                session.run("RETURN 1").consume()
+        except AuthError as error:
+            raise self._home.wrong_password() from error
+        except (DriverError, Neo4jError) as error:
+            raise StartupError(
+                f"Neo4j started, but its database did not: {error}\n"
+                f"The cause is in {self._home.folder / 'logs' / 'debug.log'}. If the store is "
+                "damaged, restore the data folder from a backup."
+            ) from error
+
+    def _supervise(self, jars: Path) -> None:
+        pause = 0.25
+        while not self._stopping.wait(pause):
+            if self._process and self._process.poll() is None:
+                continue
+            logger.warning("Neo4j is not running; starting it again")
+            try:
+                self._launch(jars)
+                pause = 0.25
+            except (StartupError, OSError) as error:
+                logger.error("%s", error)
+                if self._process:
+                    java.end(self._process)
+                pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
+
+
+def _free_port() -> int:
+    with socket.create_server((_HOST, 0)) as probe:
+        return int(probe.getsockname()[1])
