@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -38,7 +39,9 @@ class PassageEmbedder:
                 f"The embedding model reads {encoder.max_tokens} tokens, and its prefix leaves no "
                 "room for text. Shorten WORKLORE_EMBEDDING_QUERY_PREFIX or _PASSAGE_PREFIX."
             )
-        self._tokens = min(settings.embedding_passage_tokens, room)
+        self._cut = partial(
+            cut, characters=settings.embedding_passage_characters, tokens=room, count=encoder.count
+        )
 
         self.dimensions = encoder.dimensions
         self.identity = encoder.identity + "".join(
@@ -52,7 +55,7 @@ class PassageEmbedder:
         layouts = {}
         for text in dict.fromkeys(texts):
             clean = well_formed(text)
-            spans = tuple(cut(clean, self._encoder.count, self._tokens))
+            spans = tuple(self._cut(clean))
             layouts[text] = spans, [rows.setdefault(clean[a:b], len(rows)) for a, b in spans]
         if not rows:
             return []
@@ -62,7 +65,7 @@ class PassageEmbedder:
 
     def embed_query(self, text: str) -> Query:
         text = well_formed(text)
-        spans = list(islice(cut(text, self._encoder.count, self._tokens), QUERY_PASSAGES))
+        spans = list(islice(self._cut(text), QUERY_PASSAGES))
         batches = self._batches([self._query_prefix + text[a:b] for a, b in spans])
         vectors = _unit(np.concatenate([self._encoder.encode(batch) for batch in batches]))
         if len(spans) > 1:

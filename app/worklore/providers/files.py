@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,6 +52,7 @@ def find_files(settings: ModelSettings) -> ModelFiles:
 
 
 def _from_hub(settings: ModelSettings) -> ModelFiles:
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")  # read when the client loads
     import huggingface_hub as hub
 
     model = settings.embedding_model

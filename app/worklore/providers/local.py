@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 from worklore.core.errors import StartupError
 from worklore.providers.files import ModelFiles, find_files
 from worklore.providers.models import Vectors
-from worklore.providers.settings import ModelSettings
+from worklore.providers.settings import DEFAULT_MODEL, ModelSettings
 
 # Text in a language that the model knows takes fewer tokens a character than this.
 FLUENT_TOKENS_PER_CHARACTER = 0.3
@@ -57,7 +57,7 @@ class LocalEncoder:
         self._limit = _length_limit(files)
         self.max_tokens = self._limit - len(self._tokenizer.encode(""))
 
-        self._session = _open_session(files.folder / files.graph)
+        self._session = _open_session(files.folder / files.graph, settings)
         self._inputs = []
         for node in self._session.get_inputs():
             if node.name not in _INPUTS or node.type not in _INTEGERS:
@@ -110,7 +110,7 @@ class LocalEncoder:
         ).ids
 
 
-def _open_session(graph: Path) -> Any:
+def _open_session(graph: Path, settings: ModelSettings) -> Any:
     # Only the variable stops the uploader, and only if it is set before the library loads.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -119,8 +119,10 @@ def _open_session(graph: Path) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.log_severity_level = 4  # errors are raised, so printing them would say it twice
-    # Without VNNI, x86 sums int8 products in 16 bits, which can overflow. This avoids that path.
-    options.add_session_config_entry("session.x64quantprecision", "1")
+    # Without VNNI, x86 sums int8 products in 16 bits, which can overflow. The default model's
+    # weights have 7 bits and cannot; others take a slower, exact path on such processors.
+    if settings.embedding_model != DEFAULT_MODEL:
+        options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 

@@ -6,10 +6,6 @@ import regex
 
 from worklore.providers.models import Span
 
-# Bounds a passage whose characters cost no tokens, such as spaces or an unknown script.
-CHARACTERS_PER_TOKEN = 8
-OVERLAP = 0.2
-
 # Where to cut, best first: after a sentence or a line, then after a word. Both search backwards.
 _BREAKS = (
     regex.compile(r"(?r)[.!?\u0964\u061f]\s|[\n\u3002\uff01\uff1f]"),
@@ -17,19 +13,24 @@ _BREAKS = (
 )
 
 
-def cut(text: str, count: Callable[[str], int], tokens: int) -> Iterator[Span]:
-    """Yield spans that cover `text`, each of at most `tokens` by `count`; always at least one."""
+def cut(text: str, characters: int, tokens: int, count: Callable[[str], int]) -> Iterator[Span]:
+    """Yield at least one span; together they cover `text`, and each is within both limits.
+
+    Characters set the usual length. By tokens alone, a script that the model spells out letter by
+    letter would be cut into pieces too short for keywords to meet in.
+    """
     start = 0
-    while (end := _passage_end(text, start, count, tokens)) < len(text):
+    while (end := _passage_end(text, start, characters, tokens, count)) < len(text):
         yield start, end
-        overlap = max(1, int((end - start) * OVERLAP))
-        start = max(start + 1, _break(text, end - overlap * 3 // 2, end - overlap // 2 - 1))
+        shared = max(1, (end - start) // 8)  # and up to twice that, to begin at a break
+        start = max(start + 1, _break(text, end - 2 * shared, end - shared))
     yield start, end
 
 
-def _passage_end(text: str, start: int, count: Callable[[str], int], tokens: int) -> int:
-    # Tokenizers report no offsets, so shrink a generous guess in proportion until it fits.
-    length = tokens * CHARACTERS_PER_TOKEN
+def _passage_end(
+    text: str, start: int, length: int, tokens: int, count: Callable[[str], int]
+) -> int:
+    # Tokenizers report no offsets, so shrink the passage in proportion until it fits.
     while True:
         end = start + length
         end = len(text) if end >= len(text) else _break(text, end - length // 4, end)

@@ -19,7 +19,7 @@ class ModelSettings(BaseSettings):
     embedding_model: str = DEFAULT_MODEL
     embedding_query_prefix: str = Field("", max_length=1_000)
     embedding_passage_prefix: str = Field("", max_length=1_000)
-    embedding_passage_tokens: int = Field(128, ge=16, le=8_000)
+    embedding_passage_characters: int = Field(480, ge=100, le=30_000)
     embedding_workers: int | None = Field(None, ge=1, le=256)
 
     # A model that runs in this process
