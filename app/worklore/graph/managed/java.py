@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -59,15 +60,27 @@ def spawn(folder: Path, jars: Path, log: Path, *arguments: str) -> subprocess.Po
             ) from error
 
 
-def end(process: subprocess.Popen[bytes] | psutil.Process) -> None:
+def end(process: subprocess.Popen[bytes]) -> None:
     """Ask, then insist. Either way, Neo4j has every acknowledged write in its transaction log."""
+    process.terminate()
+    try:
+        process.wait(_GRACE_SECONDS)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        process.wait()
+
+
+def end_orphan(orphan: psutil.Process) -> None:
+    """As `end`, for a process that is not our child. psutil guards against a reused pid."""
     with suppress(psutil.NoSuchProcess):
-        process.terminate()
-        try:
-            process.wait(_GRACE_SECONDS)
-        except (subprocess.TimeoutExpired, psutil.TimeoutExpired):
-            process.kill()
-            process.wait()
+        for signal in (orphan.terminate, orphan.kill):
+            signal()
+            deadline = time.monotonic() + _GRACE_SECONDS
+            while time.monotonic() < deadline:
+                # In a container with no init, nothing reaps it: it stays a zombie for good.
+                if not orphan.is_running() or orphan.status() == psutil.STATUS_ZOMBIE:
+                    return
+                time.sleep(0.05)
 
 
 def running_in(folder: Path) -> list[psutil.Process]:

@@ -27,10 +27,13 @@ _LONGEST_PAUSE_SECONDS = 30
 
 _JVM_OPTIONS = (
     # Worklore's statements are small and leave short-lived garbage. A small young generation on
-    # one thread collects that in a millisecond or two, and the heap grows only when it must.
+    # one thread collects that cheaply, and the heap grows only when it must.
     "-XX:+UseSerialGC",
     "-Xms128m",
     "-Xmn48m",
+    # The optimizing compiler would take a core from the first few thousand requests, and gains
+    # less than 0.1 ms a statement after that.
+    "-XX:TieredStopAtLevel=1",
     "-XX:+ExitOnOutOfMemoryError",  # the supervisor can mend a dead JVM, but not a crippled one
     "-XX:-UsePerfData",
     "-Djava.awt.headless=true",
@@ -82,8 +85,10 @@ class ManagedNeo4j:
                 java.find_java()  # fail before a download that would be of no use
                 jars = install(pinned_jars())
                 self.password = self._home.prepare(jars)
-                self._port = self._port or _free_port()
-                self._launch(jars)
+                if self._port:
+                    self._launch(jars)
+                else:
+                    self._launch_on_a_free_port(jars)
                 self._home.mark_started()
             except OSError as error:
                 raise StartupError(
@@ -108,12 +113,23 @@ class ManagedNeo4j:
         # The folder's lock is ours, so whoever started these is gone.
         for orphan in java.running_in(self._home.folder):
             logger.warning("Stopping a Neo4j that an earlier run left behind (pid %d)", orphan.pid)
-            java.end(orphan)
+            java.end_orphan(orphan)
 
     def _end_process(self) -> None:
         if self._process:
             java.end(self._process)
             self._process = None
+
+    def _launch_on_a_free_port(self, jars: Path) -> None:
+        self._port = _free_port()
+        try:
+            self._launch(jars)
+        except StartupError:
+            # The JVM binds seconds after the port was chosen, and another program can be quicker.
+            if b"BindException" not in self._home.log.read_bytes():
+                raise
+            self._port = _free_port()
+            self._launch(jars)
 
     def _launch(self, jars: Path) -> None:
         home = self._home
