@@ -1,0 +1,1 @@
+"""BPMN 2.0, read as tools save it and written as its schema demands."""
