@@ -168,7 +168,7 @@ class ManagedNeo4j:
             raise self._home.wrong_password() from error
         except (DriverError, Neo4jError) as error:
             raise StartupError(
-                f"Neo4j started, but its database did not: {error}\n"
+                f"Neo4j started, but its database did not ({type(error).__name__}).\n"
                 f"The cause is in {self._home.folder / 'logs' / 'debug.log'}. If the store is "
                 "damaged, restore the data folder from a backup."
             ) from error
