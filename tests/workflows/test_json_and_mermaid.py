@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -100,3 +101,9 @@ def test_mermaid_shows_steps_and_edges():
 def test_no_text_reaches_mermaid_outside_its_quotes(definition):
     chart = re.sub(r'"([\w ,?\'/]|#\d+;)+"', "", export(definition, Format.MERMAID))
     assert re.fullmatch(r"flowchart LR(subgraph|end|n\d+|[-.>|()\[\]{} \n])+", chart)
+
+
+def test_the_manual_s_example_imports():
+    manual = (Path(__file__).parents[2] / "docs" / "workflow-files.md").read_text(encoding="utf-8")
+    example = re.search(r"```json\n(.*?)```", manual, re.DOTALL)[1]
+    assert part(read(example.encode()), "extract").contract.model == "small"

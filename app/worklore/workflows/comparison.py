@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 from worklore.core.values import Value
+from worklore.workflows.collector import collector_paused
 from worklore.workflows.definition import Definition
 from worklore.workflows.parts import AnyPart, Edge, Element, ElementKind, Step
 
@@ -51,6 +52,7 @@ class Diff(Value):
         return not (self.steps or self.edges or self.elements or self.fields)
 
 
+@collector_paused()
 def diff(before: Definition, after: Definition) -> Diff:
     """Compare parts by key. Pass a fresh import through `carry_identity` first."""
     return Diff(

@@ -9,6 +9,7 @@ from pydantic.alias_generators import to_camel
 from worklore.core.errors import InvalidInput, LimitExceeded
 from worklore.core.values import Input, Note, parse
 from worklore.workflows import limits
+from worklore.workflows.collector import collector_paused
 from worklore.workflows.layout import Layout
 from worklore.workflows.parts import STORED, AnyPart, Edge, Element, Settings, Step
 from worklore.workflows.structure import problems
@@ -40,6 +41,7 @@ class Definition(Input):
         return self.model_dump_json(exclude_defaults=True)
 
     @classmethod
+    @collector_paused()
     def from_stored(cls, text: str | bytes) -> Self:
         """Load what `stored` wrote, without checking its schemas and structure a second time."""
         return cls.model_validate_json(text, context=STORED)

@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 
+from worklore.workflows.collector import collector_paused
 from worklore.workflows.definition import Definition
-from worklore.workflows.parts import AnyPart, Edge, Element, ElementKind, Step
+from worklore.workflows.parts import AnyPart, Edge, Element, ElementKind, Step, plain_name
 from worklore.workflows.rewrite import rekey
 from worklore.workflows.structure import unused_key
 
@@ -13,6 +14,7 @@ from worklore.workflows.structure import unused_key
 _ROUNDS = 8
 
 
+@collector_paused()
 def carry_identity(previous: Definition, imported: Definition) -> Definition:
     """`imported`, with the key that each part had in `previous`.
 
@@ -56,9 +58,8 @@ class _Side:
         self.parts = {part.key: part for part in definition.parts}
         self.known: dict[str, str] = {}
         """For each part recognised so far, its key in the previous version."""
-        # Tools break the lines of a name as they please.
         named: tuple[Step | Element, ...] = (*definition.steps, *definition.elements)
-        self.names = {part.key: " ".join((part.name or "").split()) for part in named}
+        self.names = {part.key: plain_name(part.name) for part in named}
         self.around: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for edge in definition.edges:
             self.around[edge.source].append(("to", edge.target))

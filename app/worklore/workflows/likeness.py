@@ -6,6 +6,7 @@ from hashlib import blake2b
 from heapq import nsmallest
 
 from worklore.workflows.definition import Definition
+from worklore.workflows.parts import plain_name
 
 SIGNATURE_SIZE = 256
 
@@ -17,7 +18,7 @@ def signature(definition: Definition) -> list[int]:
     without loading the version.
     """
     kinds = {step.key: step.kind.value for step in definition.steps}
-    names = {step.key: " ".join((step.name or "").casefold().split()) for step in definition.steps}
+    names = {step.key: plain_name(step.name).casefold() for step in definition.steps}
     labels = {key: _hash(names[key] or kinds[key]) for key in kinds}
     features: Counter[object] = Counter()
     for step in definition.steps:

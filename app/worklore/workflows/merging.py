@@ -9,6 +9,7 @@ from pydantic.alias_generators import to_camel
 
 from worklore.core.errors import Conflict, InvalidInput
 from worklore.core.values import parse
+from worklore.workflows.collector import collector_paused
 from worklore.workflows.comparison import ABSENT, field_changes, meaning, same
 from worklore.workflows.definition import Definition
 from worklore.workflows.layout import Layout
@@ -19,6 +20,7 @@ from worklore.workflows.structure import problems
 T = TypeVar("T")
 
 
+@collector_paused()
 def merge(base: Definition, ours: Definition, theirs: Definition) -> Definition:
     """Combine what two sides did to `base`. Where both moved one box, ours stays.
 

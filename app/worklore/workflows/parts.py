@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 from typing import Annotated, Any, ClassVar, Self
+from unicodedata import normalize
 
 import orjson
 from pydantic import AfterValidator, Field, ValidationInfo, model_validator
@@ -32,6 +33,11 @@ Settings = Annotated[dict[str, Any], AfterValidator(_settings)]
 JsonSchema = Annotated[dict[str, Any], AfterValidator(_schema)]
 LongText = Annotated[str, at_most(TEXT_BYTES)]
 Port = Annotated[int, Field(ge=0, lt=2**31)]
+
+
+def plain_name(name: str | None) -> str:
+    """A name without what tools vary as they please: line breaks, and how accents are encoded."""
+    return " ".join(normalize("NFC", name or "").split())
 
 
 class StepKind(StrEnum):

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, TypeVar
 
 from worklore.core.values import parse
+from worklore.workflows.collector import collector_paused
 from worklore.workflows.definition import GROUPS, Definition
 from worklore.workflows.layout import Layout, Route, Shape
 from worklore.workflows.parts import AnyPart
@@ -46,6 +47,7 @@ def _rekey_layout(layout: Layout, new_key: Callable[[str], str]) -> Layout:
     )
 
 
+@collector_paused()
 def map_text(definition: Definition, change: Callable[[str], str]) -> Definition:
     """Pass every string that a user supplied through `change`, once for each distinct string.
 

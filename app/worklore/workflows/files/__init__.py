@@ -8,6 +8,7 @@ import orjson
 
 from worklore.core.errors import InvalidInput, LimitExceeded
 from worklore.workflows import limits
+from worklore.workflows.collector import collector_paused
 from worklore.workflows.definition import Definition
 from worklore.workflows.files import mermaid, n8n, native
 from worklore.workflows.files.bpmn import reader, writer
@@ -20,6 +21,7 @@ class Format(StrEnum):
     JSON = "JSON"
 
 
+@collector_paused()
 def read(content: bytes) -> Definition:
     """Read BPMN 2.0, an n8n export or our own JSON, whichever `content` is."""
     if len(content) > limits.FILE_BYTES:

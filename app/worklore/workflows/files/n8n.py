@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from pydantic import ConfigDict, Field
 
-from worklore.core.errors import InvalidInput, within
+from worklore.core.errors import InvalidInput, LimitExceeded, within
 from worklore.core.values import Label, Note, Value, parse
 from worklore.workflows import limits
 from worklore.workflows.definition import Definition
@@ -190,6 +190,8 @@ def _connections(
 ) -> Iterator[Edge | Element]:
     by_name = {step.name: step for step in steps}
     repeated = {name for name, count in Counter(s.name for s in steps).items() if count > 1}
+    if sum(1 for _ in _each_connection(workflow)) > limits.EDGES:
+        raise LimitExceeded(f"There are more than {limits.EDGES:,}. Split the workflow.")
     for name, wire, port, connection in _each_connection(workflow):
         if twice := repeated & {name, connection.node}:
             raise InvalidInput(f"Two nodes are named {twice.pop()!r}. Rename one of them.")
