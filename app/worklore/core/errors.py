@@ -71,5 +71,5 @@ def within(field: str) -> Iterator[None]:
     try:
         yield
     except WorkloreError as error:
-        error.field = f"{field}.{error.field}" if error.field else field
+        error.field = ".".join(filter(None, (field, error.field))) or None
         raise

@@ -1,10 +1,19 @@
 """The base of our immutable values, and the checked types of what callers send."""
 
 import re
+from functools import cache
+from itertools import chain
 from typing import Annotated, Any, TypeVar
 
 import orjson
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    ValidationError,
+    model_validator,
+)
 from pydantic.alias_generators import to_camel
 from pydantic_core import PydanticCustomError
 
@@ -26,6 +35,20 @@ class Input(Value):
     """What a caller or a statement is given. An unknown field is an error."""
 
     model_config = ConfigDict(extra="forbid")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_means_default(cls, data: Any) -> Any:
+        if not isinstance(data, dict) or not (defaulted := _defaulted(cls)):
+            return data
+        return {k: v for k, v in data.items() if v is not None or k not in defaulted}
+
+
+@cache
+def _defaulted(model: type[Value]) -> frozenset[str | None]:
+    fields = model.model_fields.items()
+    filled = [(n, f.alias) for n, f in fields if not f.is_required() and f.default is not None]
+    return frozenset(chain.from_iterable(filled))
 
 
 V = TypeVar("V", bound=Value)
@@ -69,6 +92,15 @@ def at_most(size: int) -> AfterValidator:
         if (found := len(_encoded(text))) > size:
             raise _too_big(f"is {found:,} bytes long; shorten it to {size:,} or split it")
         return text
+
+    return AfterValidator(check)
+
+
+def no_more_than(most: int) -> AfterValidator:
+    def check(number: int) -> int:
+        if number > most:
+            raise _too_big(f"is above the limit; ask for at most {most:,}")
+        return number
 
     return AfterValidator(check)
 

@@ -1,0 +1,7 @@
+"""The one door to Neo4j: named statements, transactions and migrations."""
+
+from worklore.graph.database import Graph, Tx, WriteTx
+from worklore.graph.migrations import migrate
+from worklore.graph.statement import ById, ByIds, Read, Statement, Write
+
+__all__ = ["ById", "ByIds", "Graph", "Read", "Statement", "Tx", "Write", "WriteTx", "migrate"]

@@ -1,0 +1,204 @@
+"""Sessions, transactions and retries."""
+
+import logging
+import random
+import time
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import neo4j
+from neo4j.exceptions import (
+    AuthError,
+    ConnectionAcquisitionTimeoutError,
+    DatabaseError,
+    DriverError,
+    IncompleteCommit,
+    Neo4jError,
+    ServiceUnavailable,
+    SessionExpired,
+    TransientError,
+)
+from pydantic import ValidationError
+
+from worklore.core.errors import InvalidInput, StartupError, Unavailable
+from worklore.core.time import Clock, utc_now
+from worklore.graph.statement import P, R, Read, Statement, Write
+
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+_Done = defaultdict[object, dict[Any, Any]]
+
+log = logging.getLogger(__name__)
+
+ATTEMPTS = 12
+_LOST = (ServiceUnavailable, SessionExpired, ConnectionAcquisitionTimeoutError, AuthError)
+
+
+class TornRead(Exception):
+    """A row was read while a commit was changing it: Neo4j has no snapshot reads."""
+
+
+class Tx:
+    """Reads. Each statement commits by itself, which makes it a single round trip."""
+
+    def __init__(self, runner: neo4j.Session | neo4j.Transaction, clock: Clock) -> None:
+        self._runner = runner
+        self.now = clock
+
+    def stream(self, statement: Read[P, R], params: P) -> Iterator[R]:
+        return self._rows(statement, params)
+
+    def all(self, statement: Read[P, R], params: P) -> list[R]:
+        return list(self._rows(statement, params))
+
+    def first(self, statement: Read[P, R], params: P) -> R | None:
+        return next(iter(self.all(statement, params)), None)
+
+    def one(self, statement: Read[P, R], params: P) -> R:
+        (row,) = self.all(statement, params)
+        return row
+
+    def _rows(self, statement: Statement[P, R], params: P) -> Iterator[R]:
+        started = time.perf_counter()
+        check = statement.adapter.validator.validate_python
+        try:
+            for (row,) in self._runner.run(statement.text, params.model_dump()):
+                yield check(row)
+        except ValidationError as error:
+            # The error's own text would put a tenant's values in the log.
+            fields = [found["loc"] for found in error.errors()]
+            raise TornRead(f"{statement.name} returned a row with bad fields {fields}") from None
+        except UnicodeEncodeError:
+            raise InvalidInput("A name holds a lone surrogate; send valid Unicode.") from None
+        log.debug("%s took %.2f ms", statement.name, (time.perf_counter() - started) * 1000)
+
+
+class _StepOutside(Exception):
+    def __init__(self, slow: Callable[[Any], Sequence[Any]], inputs: list[Any]) -> None:
+        self.slow = slow
+        self.inputs = inputs
+
+
+class WriteTx(Tx):
+    """One transaction: all of its changes land, or none."""
+
+    def __init__(self, runner: neo4j.Transaction, clock: Clock, done: _Done) -> None:
+        super().__init__(runner, clock)
+        self._done = done
+
+    def outside(self, slow: Callable[[list[K]], Sequence[T]], inputs: Sequence[K]) -> list[T]:
+        """Map `slow` over `inputs` while holding no lock, as embedding must be.
+
+        The first time, this rolls back, does the work and runs the transaction again with the
+        results at hand. So only what passed every check is paid for. Ask for all inputs at once.
+        """
+        done = self._done[slow]
+        if missing := [input for input in dict.fromkeys(inputs) if input not in done]:
+            raise _StepOutside(slow, missing)
+        return [done[input] for input in inputs]
+
+    def run(self, statement: Write[P, R], params: P) -> list[R]:
+        return list(self._rows(statement, params))
+
+
+class Graph:
+    """A Neo4j database. Sessions are routed to the leader, so that no read is ever stale."""
+
+    def __init__(
+        self, uri: str, user: str, password: str, database: str = "neo4j", clock: Clock = utc_now
+    ) -> None:
+        self.clock = clock
+        self._database = database
+        try:
+            self._driver = neo4j.GraphDatabase.driver(
+                uri,
+                auth=(user, password),
+                connection_timeout=5,
+                connection_acquisition_timeout=10,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+            self._driver.verify_connectivity()
+        except AuthError:
+            raise StartupError(
+                f"Neo4j at {uri} refused the user {user!r}. "
+                "Check WORKLORE_NEO4J_USER and WORKLORE_NEO4J_PASSWORD."
+            ) from None
+        except (DriverError, Neo4jError, ValueError) as error:
+            raise StartupError(
+                f"Cannot reach Neo4j at {uri}. Start it, or check WORKLORE_NEO4J_URI. ({error})"
+            ) from None
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def read(self, work: Callable[[Tx], T]) -> T:
+        return self._retrying(lambda session: work(Tx(session, self.clock)))
+
+    def write(self, work: Callable[[WriteTx], T]) -> T:
+        """Commit `work`. It may run more than once, so its effects must stay inside `tx`."""
+        done: _Done = defaultdict(dict)
+
+        def transact(session: neo4j.Session) -> T:
+            with session.begin_transaction() as transaction:
+                return work(WriteTx(transaction, self.clock, done))
+
+        while True:
+            try:
+                return self._retrying(transact)
+            except _StepOutside as step:
+                done[step.slow].update(zip(step.inputs, step.slow(step.inputs), strict=True))
+
+    def ping(self) -> None:
+        """Raises `Unavailable` unless the database answers."""
+        self.script("RETURN 1")
+
+    def script(self, cypher: str, **params: object) -> list[dict[str, Any]]:
+        """Run unnamed Cypher, for migrations and for tests."""
+        return self._retrying(lambda session: session.run(cypher, params).data())
+
+    def _retrying(self, work: Callable[[neo4j.Session], T]) -> T:
+        """The driver's own retries wait out a dead server. Ours retry races, and fail fast."""
+        reconnected = False
+        for attempt in range(1, ATTEMPTS + 1):
+            try:
+                with self._driver.session(database=self._database) as session:
+                    return work(session)
+            except IncompleteCommit:
+                raise Unavailable(
+                    "The database went away during the commit, which may or may not have "
+                    "landed. Try again shortly."
+                ) from None
+            except _LOST:
+                if reconnected:
+                    break
+                reconnected = True  # a pooled connection may predate a restart
+            except TornRead:
+                if attempt == ATTEMPTS:
+                    raise
+            except Neo4jError as error:
+                if not _lost_a_race(error):
+                    if isinstance(error, TransientError | DatabaseError) or _timed_out(error):
+                        log.warning("Neo4j answered %s", error.code)
+                        break
+                    raise
+            time.sleep(random.uniform(0, min(0.002 * 2**attempt, 0.25)))
+        raise Unavailable("The database is not answering. Try again shortly.")
+
+
+def _lost_a_race(error: Neo4jError) -> bool:
+    return (error.code or "").endswith(
+        (
+            "DeadlockDetected",
+            "Outdated",
+            "NotALeader",
+            "EntityNotFound",  # deleted under us
+            "ConstraintValidationFailed",  # created under us: the next attempt finds it
+            "EquivalentSchemaRuleAlreadyExists",  # another server is migrating too
+        )
+    )
+
+
+def _timed_out(error: Neo4jError) -> bool:
+    return any(word in (error.code or "") for word in ("TimedOut", "Terminated", "ClientStopped"))

@@ -1,0 +1,3 @@
+CYPHER 5
+MATCH (migration:Migration)
+RETURN migration.name AS row

@@ -1,0 +1,3 @@
+CYPHER 5
+MERGE (migration:Migration {name: $name})
+ON CREATE SET migration.appliedAt = $now
