@@ -1,0 +1,129 @@
+"""From a key to a caller, and from a caller to what reaches it where it stands."""
+
+import hashlib
+from dataclasses import dataclass
+
+from worklore import audit
+from worklore.access import rules
+from worklore.access.actors import insert_actor
+from worklore.access.lookup import organization_of
+from worklore.access.models import Actor, Caller, Scope, Standpoint
+from worklore.access.statements import IDENTIFY, IdentifyParams, Identity
+from worklore.core.errors import Forbidden, InvalidInput, NotFound, Unauthenticated, within
+from worklore.core.ids import new_id, prefix_of
+from worklore.core.values import Handle, Value, parse
+from worklore.graph import Tx, WriteTx
+
+USER_HEADER = "Worklore-User"
+
+
+@dataclass(frozen=True, slots=True)
+class Credentials:
+    hash: str
+    user: str | None = None
+
+    @classmethod
+    def of(cls, secret: str, user: str | None = None) -> "Credentials":
+        # A secret is 256 random bits, so a fast hash protects it as well as a slow one.
+        return cls(hashlib.sha256(secret.encode()).hexdigest(), user)
+
+
+class _Guest(Value):
+    handle: Handle
+
+
+def identify(tx: Tx, credentials: Credentials) -> Caller:
+    params = IdentifyParams(hash=credentials.hash, now=tx.now(), user=credentials.user)
+    return _read(tx, params)[0]
+
+
+def identify_writer(tx: WriteTx, credentials: Credentials) -> Caller:
+    """Like `identify`, but a guest comes to exist with the first write made for them."""
+    caller = identify(tx, credentials)
+    if caller.newcomer and caller.represented:
+        insert_actor(tx, caller.represented)
+        where = organization_of(tx, caller)
+        audit.record(tx, caller, "guest.create", where, *caller.selves[1:], every_environment=True)
+    return caller
+
+
+def stand(tx: Tx, credentials: Credentials, scope: str | None, agent: str | None) -> Standpoint:
+    """Identify the caller and place it in `scope`, or see that scope as `agent` would."""
+    params = IdentifyParams(
+        hash=credentials.hash,
+        now=tx.now(),
+        user=credentials.user,
+        stand=True,
+        scope=scope,
+        agent=agent,
+    )
+    caller, found = _read(tx, params)
+    previewed = found.actors[2]
+    if agent is not None and not (
+        previewed and previewed.is_agent and rules.may_see_actor(caller, previewed)
+    ):
+        raise NotFound("agent", field="agent")
+    if scope is None and not found.path:
+        raise InvalidInput("Name the scope to stand in, such as acme/finance.", field="scope")
+    if not found.path or not rules.may_stand(caller, found.path[0]):
+        raise NotFound("scope", field="scope")
+
+    viewer = _preview(caller, previewed, found.path[0]) if previewed else caller
+    scopes = {scope.id: scope for scope in found.path}
+    revisions = {
+        partition: revision
+        for partition, revision in found.revisions
+        if rules.addresses(partition, viewer)
+        and rules.may_read(caller, partition, scopes[partition.scope], previewed)
+    }
+    return Standpoint.model_construct(caller=caller, path=found.path, revisions=revisions)
+
+
+def _preview(caller: Caller, agent: Actor, scope: Scope) -> Caller:
+    if agent.id == caller.actor.id:
+        return caller
+    if not any(rules.oversees(caller, site.lineage) for site in (scope, agent.home) if site):
+        raise Forbidden(f"To preview an agent you need REVIEWER on {scope.path}.", field="agent")
+    viewer = caller.model_copy(update={"actor": agent, "represented": None})
+    if not rules.may_stand(viewer, scope):
+        raise InvalidInput(
+            "That agent cannot stand there. Leave it out for its home.", field="scope"
+        )
+    return viewer
+
+
+def _read(tx: Tx, params: IdentifyParams) -> tuple[Caller, Identity]:
+    found = tx.first(IDENTIFY, params)
+    if found is None:
+        raise Unauthenticated("This key is unknown, expired or revoked. Ask an admin for another.")
+    actor, user, _ = found.actors
+    represented = None if params.user is None else _represented(actor, user, params)
+    caller = Caller(
+        key=found.key,
+        environment=found.environment,
+        actor=actor,
+        represented=represented,
+        newcomer=represented is not user,
+        epoch=found.epoch,
+    )
+    return caller, found
+
+
+def _represented(agent: Actor, user: Actor | None, params: IdentifyParams) -> Actor:
+    if not agent.acts_for_users:
+        raise Forbidden("Only an agent with actsForUsers may send it.", field=USER_HEADER)
+    if user and user.organization == agent.organization:
+        if user.is_agent:
+            raise InvalidInput("That is an agent. Name a user.", field=USER_HEADER)
+        return user
+    if prefix_of(params.user or ""):
+        raise NotFound("user", field=USER_HEADER)
+    with within(USER_HEADER):
+        handle = parse(_Guest, {"handle": params.user}).handle
+    return Actor(
+        id=new_id("user"),
+        organization=agent.organization,
+        handle=handle,
+        guest=True,
+        created_at=params.now,
+    )

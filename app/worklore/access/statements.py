@@ -1,0 +1,115 @@
+from collections.abc import Sequence
+from typing import Any
+
+from worklore.access.models import Actor, ApiKey, Environment, Role, Scope, StoredPartition
+from worklore.core.time import Instant
+from worklore.core.values import Input, Value
+from worklore.graph import ById, ByIds, Read, Write
+
+
+class IdentifyParams(Input):
+    hash: str
+    now: Instant
+    user: str | None
+    stand: bool = False
+    scope: str | None = None
+    agent: str | None = None
+
+
+class Identity(Value):
+    key: str
+    environment: Environment
+    epoch: str
+    actors: tuple[Actor, Actor | None, Actor | None]
+    """The key's own, the user that it names, and the agent to preview."""
+    path: tuple[Scope, ...]
+    revisions: tuple[tuple[StoredPartition, int], ...]
+
+
+class ByRefs(Input):
+    refs: Sequence[str]
+
+
+class ActorsParams(ByRefs):
+    organization: str
+
+
+class ChangeParams(ById):
+    changes: dict[str, Any]
+
+
+class CreateScopeParams(Input):
+    scope: dict[str, Any]
+    label: str
+    parent: str | None
+
+
+class RepathParams(ById):
+    path: str
+
+
+class CreateActorParams(Input):
+    actor: dict[str, Any]
+    label: str
+
+
+class HomeParams(ById):
+    home: str
+
+
+class UsersParams(Input):
+    organization: str
+    guest: bool
+    after: str
+    limit: int
+
+
+class Users(Value):
+    total: int
+    ids: tuple[str, ...]
+
+
+class RoleParams(Input):
+    actor: str
+    scope: str
+    role: Role
+
+
+class ScopeGrant(Value):
+    actor: str
+    scope: str
+    role: Role
+
+
+class CreateKeyParams(Input):
+    key: ApiKey
+    hash: str
+
+
+IDENTIFY = Read("access/identify", params=IdentifyParams, row=Identity)
+
+SCOPES = Read("access/scopes", params=ByRefs, row=Scope)
+CHILDREN = Read("access/children", params=ByIds, row=Scope)
+SUBTREE = Read("access/subtree", params=ById, row=Scope)
+LOCK_SCOPE = Write("access/lock_scope", params=ById, row=str)
+CREATE_SCOPE = Write("access/create_scope", params=CreateScopeParams, row=str)
+CHANGE_SCOPE = Write("access/change_scope", params=ChangeParams, row=str)
+REPATH = Write("access/repath", params=RepathParams, row=str)
+DELETE_SCOPE = Write("access/delete_scope", params=ById, row=str)
+
+ACTORS = Read("access/actors", params=ActorsParams, row=Actor)
+USERS = Read("access/users", params=UsersParams, row=Users)
+AGENT_IDS = Read("access/agent_ids", params=ById, row=str)
+CREATE_ACTOR = Write("access/create_actor", params=CreateActorParams, row=str)
+CHANGE_ACTOR = Write("access/change_actor", params=ChangeParams, row=str)
+SET_HOME = Write("access/set_home", params=HomeParams, row=str)
+DELETE_ACTOR = Write("access/delete_actor", params=ById, row=str)
+
+GRANTS = Read("access/grants", params=ByIds, row=ScopeGrant)
+GRANT = Write("access/grant", params=RoleParams, row=str)
+REVOKE = Write("access/revoke", params=RoleParams, row=str)
+
+KEYS = Read("access/keys", params=ByIds, row=ApiKey)
+KEYS_OF = Read("access/keys_of", params=ByIds, row=ApiKey)
+CREATE_KEY = Write("access/create_key", params=CreateKeyParams, row=str)
+CHANGE_KEY = Write("access/change_key", params=ChangeParams, row=ApiKey)

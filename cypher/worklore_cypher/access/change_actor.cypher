@@ -1,0 +1,3 @@
+CYPHER 5
+MATCH (actor:Actor {id: $id})
+SET actor += $changes

@@ -1,0 +1,4 @@
+CYPHER 5
+MATCH (key:ApiKey {id: $id})
+SET key += $changes
+RETURN key { .* } AS row

@@ -1,0 +1,3 @@
+CYPHER 5
+MATCH (scope:Scope {id: $id})
+SET scope += $changes

@@ -1,0 +1,3 @@
+CYPHER 5
+CREATE (actor:Actor:$($label))
+SET actor = $actor

@@ -1,0 +1,3 @@
+CYPHER 5
+CREATE (entry:AuditEntry)
+SET entry = $entry
