@@ -1,0 +1,24 @@
+"""Exact search over the partitions that a caller may read, kept in step with the graph."""
+
+from worklore.index.partitions import advance, held_by, readable_in
+from worklore.index.search import Corpus
+from worklore.index.segment import Entry, Floats, Ints, Mask, Segment, hashes
+from worklore.index.shelves import Change, Index, Shelf
+from worklore.index.terms import terms
+
+__all__ = [
+    "Change",
+    "Corpus",
+    "Entry",
+    "Floats",
+    "Index",
+    "Ints",
+    "Mask",
+    "Segment",
+    "Shelf",
+    "advance",
+    "hashes",
+    "held_by",
+    "readable_in",
+    "terms",
+]

@@ -1,0 +1,46 @@
+"""Partitions in the graph. Each is a lock, and a revision that tells readers to catch up."""
+
+from collections.abc import Iterable, Sequence
+
+from worklore import access
+from worklore.access import Caller, Partition
+from worklore.graph import ById, Tx, WriteTx
+from worklore.index.statements import (
+    ADVANCE,
+    HELD_BY,
+    IN_SCOPES,
+    AdvanceParams,
+    InScopesParams,
+    Node,
+)
+
+
+def advance(tx: WriteTx, partitions: Iterable[Partition]) -> dict[Partition, int]:
+    """Lock the partitions until the commit, and return the revisions to stamp their rows with.
+
+    Locks are taken in id order, here and when catching up, so that nobody deadlocks.
+    """
+    nodes = sorted(map(_node, set(partitions)), key=lambda node: node.id)
+    return dict(tx.run(ADVANCE, AdvanceParams(partitions=nodes)))
+
+
+def _node(partition: Partition) -> Node:
+    commons = f"{partition.environment}/{partition.scope}"
+    return Node(
+        id=partition.id,
+        address=f"{commons}/{partition.holder or ''}",
+        commons=None if partition.owner else commons,
+        holder=partition.holder,
+    )
+
+
+def readable_in(tx: Tx, caller: Caller, scopes: Sequence[str]) -> dict[Partition, int]:
+    """The partitions of these scopes that the caller may read, with their revisions."""
+    params = InScopesParams(environment=caller.environment, scopes=scopes, holders=caller.selves)
+    revisions = dict(tx.all(IN_SCOPES, params))
+    return {partition: revisions[partition] for partition in access.readable(tx, caller, revisions)}
+
+
+def held_by(tx: Tx, actor: str) -> list[Partition]:
+    """The partitions kept for one actor, in every environment."""
+    return [partition for partition, _ in tx.all(HELD_BY, ById(id=actor))]

@@ -1,0 +1,35 @@
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from worklore.access import Environment, StoredPartition
+from worklore.core.values import Input
+from worklore.graph import ById, Read, Write
+
+
+class Revision(NamedTuple):
+    partition: StoredPartition
+    revision: int
+
+
+class Node(Input):
+    id: str
+    address: str
+    """Environment, scope and holder: how recall finds it."""
+    commons: str | None
+    """Environment and scope, unless it is private: how a list finds it."""
+    holder: str | None
+
+
+class AdvanceParams(Input):
+    partitions: Sequence[Node]
+
+
+class InScopesParams(Input):
+    environment: Environment
+    scopes: Sequence[str]
+    holders: Sequence[str]
+
+
+ADVANCE = Write("index/advance", params=AdvanceParams, row=Revision)
+IN_SCOPES = Read("index/in_scopes", params=InScopesParams, row=Revision)
+HELD_BY = Read("index/held_by", params=ById, row=Revision)

@@ -1,0 +1,47 @@
+"""Memories, learnings, skills and guidelines: writing them, changing them and reading them back."""
+
+from worklore.knowledge.filters import Filter
+from worklore.knowledge.inputs import Forgetting, NewItem, NewItems, Retirement, Revision, Ruling
+from worklore.knowledge.lifecycle import confirm_conflict, erase, forget, restore, retire, revise
+from worklore.knowledge.models import Binding, Item, KnowledgeKind, KnowledgeStatus, Version
+from worklore.knowledge.precedence import Overlap, PrecedenceRule, Rank, defers, rank, resolve
+from worklore.knowledge.reading import Listing, get_item, get_items, get_versions, histories, lists
+from worklore.knowledge.remember import remember
+from worklore.knowledge.shelving import open_catalog
+from worklore.knowledge.store import claim_embedder
+
+__all__ = [
+    "Binding",
+    "Filter",
+    "Forgetting",
+    "Item",
+    "KnowledgeKind",
+    "KnowledgeStatus",
+    "Listing",
+    "NewItem",
+    "NewItems",
+    "Overlap",
+    "PrecedenceRule",
+    "Rank",
+    "Retirement",
+    "Revision",
+    "Ruling",
+    "Version",
+    "claim_embedder",
+    "confirm_conflict",
+    "defers",
+    "erase",
+    "forget",
+    "get_item",
+    "get_items",
+    "get_versions",
+    "histories",
+    "lists",
+    "open_catalog",
+    "rank",
+    "remember",
+    "resolve",
+    "restore",
+    "retire",
+    "revise",
+]

@@ -1,0 +1,162 @@
+"""What happens to an item after it is written: revising, retiring, restoring and forgetting."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from worklore import access, index
+from worklore.access import Actor, Caller, Partition, Role, Scope
+from worklore.core.errors import Conflict, InvalidInput, NotFound
+from worklore.graph import ByIds, WriteTx
+from worklore.knowledge import guidelines, overriding, pipeline
+from worklore.knowledge.inputs import Forgetting, Retirement, Revision, Ruling
+from worklore.knowledge.models import Draft, Item, KnowledgeKind, KnowledgeStatus, values_of
+from worklore.knowledge.permission import require_write
+from worklore.knowledge.pipeline import Write
+from worklore.knowledge.reading import get_item, get_items
+from worklore.knowledge.statements import (
+    FORGET,
+    IN_PARTITIONS,
+    IN_SLOTS,
+    ITEMS,
+    SET_STATUS,
+    PartitionsParams,
+    SlotsParams,
+    Stamp,
+    StampsParams,
+    StatusParams,
+)
+from worklore.providers import Embedder
+
+
+class Held(NamedTuple):
+    """An item that the caller may change, as it is now that its partition is locked."""
+
+    item: Item
+    scope: Scope
+    subject: Actor | None
+    revision: int
+
+    def revised(self, *, approved: bool = False, **changes: Any) -> Write:
+        draft = Draft(**values_of(self.item, Draft) | changes)
+        return Write(draft, self.scope, self.subject, revises=self.item, approved=approved)
+
+
+def hold(tx: WriteTx, caller: Caller, ids: Mapping[str, str]) -> list[Held]:
+    """Lock the items with these ids, each given with the input field that named it."""
+    found = get_items(tx, caller, list(ids))
+    for id, field in ids.items():
+        if id not in found:
+            raise NotFound("item", field=field)
+    items = [found[id] for id in ids]
+    scopes = access.load_scopes(tx, (item.partition.scope for item in items))
+    about = (item.partition.actor for item in items if item.partition.actor)
+    actors = access.load_actors(tx, caller.organization, about)
+    sites = [(scopes[i.partition.scope], actors.get(i.partition.actor or "")) for i in items]
+    for item, site in zip(items, sites, strict=True):
+        require_write(caller, item, *site)
+
+    revisions = pipeline.lock(tx, items)
+    current = {item.id: item for item in tx.all(ITEMS, ByIds(ids=list(ids)))}
+    if gone := ids.keys() - current.keys():
+        raise NotFound("item", field=ids[min(gone)])
+    return [
+        Held(current[item.id], *site, revisions[item.partition])
+        for item, site in zip(items, sites, strict=True)
+    ]
+
+
+def revise(tx: WriteTx, caller: Caller, embedder: Embedder, revision: Revision) -> Item:
+    """Append a version. Giving an expired item a new expiry revives it."""
+    (held,) = hold(tx, caller, {revision.id: "id"})
+    item = held.item
+    if revision.expected_version not in (None, item.version):
+        raise Conflict(
+            f"The item is at version {item.version}. Read it again, then revise that.",
+            field="expectedVersion",
+        )
+    given = revision.model_fields_set - {"id", "expected_version"}
+    status = item.status_at(tx.now())
+    if status is KnowledgeStatus.EXPIRED and "expires_at" not in given:
+        raise Conflict("The item has expired. Give it a new expiresAt to revive it.", field="id")
+    if item.status is not KnowledgeStatus.ACTIVE:
+        raise Conflict(f"The item is {status.lower()}, and only an active one changes.", field="id")
+    if item.kind is KnowledgeKind.LEARNING and revision.text not in (None, item.text):
+        raise InvalidInput("A learning's text changes only through a proposal.", field="text")
+    changes = {name: getattr(revision, name) for name in given}
+    changes["text"] = revision.text or item.text
+    return pipeline.write(tx, caller, embedder, [held.revised(**changes)])[0]
+
+
+def retire(tx: WriteTx, caller: Caller, retirement: Retirement) -> Item:
+    """Take an item out of recall, so that whatever it overrode is served again."""
+    (held,) = hold(tx, caller, {retirement.id: "id"})
+    return _set_status(tx, caller, held, KnowledgeStatus.RETIRED, retirement.reason)
+
+
+def restore(tx: WriteTx, caller: Caller, id: str) -> Item:
+    (held,) = hold(tx, caller, {id: "id"})
+    if held.item.status is KnowledgeStatus.RETIRED:
+        holder = tx.first(IN_SLOTS, SlotsParams(slots=[held.item.slot], now=tx.now()))
+        pipeline.require_free_key(held.item, holder)
+    item = _set_status(tx, caller, held, KnowledgeStatus.ACTIVE, None)
+    guidelines.check_cap(tx, [(held.scope, item)])
+    return item
+
+
+def _set_status(
+    tx: WriteTx, caller: Caller, held: Held, status: KnowledgeStatus, reason: str | None
+) -> Item:
+    if held.item.status is status:
+        return held.item
+    params = StatusParams(
+        id=held.item.id, status=status, reason=reason, revision=held.revision, now=tx.now()
+    )
+    (item,) = tx.run(SET_STATUS, params)
+    action = "knowledge.retire" if status is KnowledgeStatus.RETIRED else "knowledge.restore"
+    pipeline.record(tx, caller, action, [(held.scope, item)])
+    return item
+
+
+def confirm_conflict(
+    tx: WriteTx, caller: Caller, embedder: Embedder, ruling: Ruling
+) -> tuple[Item, Item]:
+    """Settle a suspected conflict: the winner overrides the loser, or in one place retires it."""
+    loser = get_item(tx, caller, ruling.loser, "loser")
+    (held,) = hold(tx, caller, {ruling.winner: "winner"})
+    if not held.item.partition.owner:
+        access.require(caller, Role.REVIEWER, held.scope, "confirm a conflict")
+    if ruling.winner == ruling.loser:
+        raise InvalidInput("Name another item than the winner.", field="loser")
+    if not held.item.is_live(tx.now()):
+        raise Conflict("The winner is no longer active. Recall again.", field="winner")
+    if held.item.place == loser.place:
+        reason = f"Superseded by {held.item.id}."
+        return held.item, retire(tx, caller, Retirement(id=loser.id, reason=reason))
+    by_person = not caller.actor.is_agent
+    vetted = replace(held.item, unreviewed=not by_person)
+    if obstacle := overriding.obstacle(vetted, held.scope, loser):
+        raise InvalidInput(f"It cannot hide the loser: {obstacle}. Retire that.", field="winner")
+    overrides = tuple(dict.fromkeys((*held.item.overrides, loser.id)))
+    write = held.revised(approved=by_person, overrides=overrides)
+    return pipeline.write(tx, caller, embedder, [write])[0], loser
+
+
+def forget(tx: WriteTx, caller: Caller, forgetting: Forgetting) -> int:
+    """Destroy items for good: the text of every version, with metadata and vectors."""
+    ids = {id: f"ids[{position}]" for position, id in enumerate(forgetting.ids)}
+    held = hold(tx, caller, ids)
+    _destroy(tx, [one.item for one in held], {one.item.partition: one.revision for one in held})
+    pipeline.record(tx, caller, "knowledge.forget", [(one.scope, one.item) for one in held])
+    return len(held)
+
+
+def erase(tx: WriteTx, actor: Actor) -> None:
+    """Destroy everything kept for one actor, in every environment."""
+    revisions = index.advance(tx, index.held_by(tx, actor.id))
+    _destroy(tx, tx.all(IN_PARTITIONS, PartitionsParams(partitions=list(revisions))), revisions)
+
+
+def _destroy(tx: WriteTx, items: Sequence[Item], revisions: Mapping[Partition, int]) -> None:
+    stamps = [Stamp(id=item.id, revision=revisions[item.partition]) for item in items]
+    tx.run(FORGET, StampsParams(stamps=stamps))

@@ -1,0 +1,162 @@
+"""Items are slotted dataclasses, not pydantic models, because the index holds millions."""
+
+import hashlib
+from dataclasses import dataclass, fields
+from datetime import datetime
+from enum import StrEnum
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import orjson
+from pydantic import with_config
+
+from worklore.access import Partition, StoredPartition, WriteScope
+from worklore.core.time import Instant
+from worklore.core.values import CAMEL_CASE
+
+DEFAULT_CONFIDENCE = 0.7
+
+
+class KnowledgeKind(StrEnum):
+    """What an item is, which settles who may write it."""
+
+    MEMORY = "MEMORY"
+    """Context kept from earlier work. Writers revise it freely."""
+    LEARNING = "LEARNING"
+    """A pattern drawn from reviewed runs. `remember` refuses it."""
+    SKILL = "SKILL"
+    """A method for a category of task, written by a reviewer."""
+    GUIDELINE = "GUIDELINE"
+    """A mandatory rule, written by an admin. Always served, and never private or bound."""
+
+
+class KnowledgeStatus(StrEnum):
+    """Where an item is in its life. Only an active one is recalled."""
+
+    ACTIVE = "ACTIVE"
+    """Live."""
+    RETIRED = "RETIRED"
+    """Taken out of recall. `restore` brings it back."""
+    EXPIRED = "EXPIRED"
+    """Past its `expiresAt`."""
+
+
+class Binding(NamedTuple):
+    to: WriteScope
+    name: str
+
+
+class Place(NamedTuple):
+    """Holds one live item for each key."""
+
+    partition: Partition
+    kind: KnowledgeKind
+    binding: Binding | None
+    workflow: str | None
+    step: str | None
+
+
+@with_config(CAMEL_CASE)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Content:
+    """What may differ from one version of an item to the next."""
+
+    text: str
+    confidence: float = DEFAULT_CONFIDENCE
+    pinned: bool = False
+    tags: tuple[str, ...] = ()
+    metadata: str | None = None
+    overrides: tuple[str, ...] = ()
+    thread: str | None = None
+    source: str | None = None
+    observed_at: Instant | None = None
+    expires_at: Instant | None = None
+
+
+_CONTENT = tuple(field.name for field in fields(Content))
+_SAYING = attrgetter(*(name for name in _CONTENT if name != "expires_at"))
+
+
+def values_of(value: Content, of: type[Content] = Content) -> dict[str, Any]:
+    """The fields that `value` has by being an `of`."""
+    return {name: getattr(value, name) for name in of.__dataclass_fields__}
+
+
+def digest(*parts: object) -> str:
+    encoded = orjson.dumps(parts, default=list, option=orjson.OPT_UTC_Z)
+    return hashlib.blake2b(encoded, digest_size=16).hexdigest()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Draft(Content):
+    """Content with a place: what a write asks for."""
+
+    partition: StoredPartition
+    kind: KnowledgeKind
+    key: str | None = None
+    session: str | None = None
+    run_key: str | None = None
+    document: str | None = None
+    workflow: str | None = None
+    step: str | None = None
+
+    @property
+    def binding(self) -> Binding | None:
+        if self.run_key is not None:
+            return Binding(WriteScope.RUN, self.run_key)
+        if self.session is not None:
+            return Binding(WriteScope.SESSION, self.session)
+        return None if self.document is None else Binding(WriteScope.DOCUMENT, self.document)
+
+    @property
+    def place(self) -> Place:
+        return Place(self.partition, self.kind, self.binding, self.workflow, self.step)
+
+    @property
+    def slot(self) -> str:
+        """Shared by writes that mean one item: by key, or without one by all that they say."""
+        return digest(self.place, self.key or _SAYING(self))
+
+    def says_the_same(self, other: Content) -> bool:
+        """Equal in every field but the expiry, whose default moves with the clock."""
+        return bool(_SAYING(self) == _SAYING(other))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Item(Draft):
+    id: str
+    status: KnowledgeStatus = KnowledgeStatus.ACTIVE
+    """As stored. Expiry needs no write, so ask `status_at`."""
+    version: int
+    version_id: str
+    tokens: int
+    author: str
+    unreviewed: bool = False
+    """An agent wrote this text, and no person has approved it."""
+    origin: str | None = None
+    """For a promoted copy, the item that the first promotion started from."""
+    created_at: Instant
+    updated_at: Instant
+    retired_reason: str | None = None
+
+    @property
+    def observed(self) -> datetime:
+        return self.observed_at or self.updated_at
+
+    def status_at(self, now: datetime) -> KnowledgeStatus:
+        expired = self.expires_at is not None and self.expires_at <= now
+        if expired and self.status is KnowledgeStatus.ACTIVE:
+            return KnowledgeStatus.EXPIRED
+        return self.status
+
+    def is_live(self, now: datetime) -> bool:
+        return self.status_at(now) is KnowledgeStatus.ACTIVE
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Version(Content):
+    id: str
+    number: int
+    knowledge: str
+    author: str
+    created_at: Instant

@@ -1,0 +1,124 @@
+"""The one way in. Every write of knowledge, by any route, passes `write`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from worklore import audit, index
+from worklore.access import Actor, Caller, Partition, Scope
+from worklore.core.errors import Conflict, within
+from worklore.core.ids import new_id
+from worklore.graph import WriteTx
+from worklore.knowledge import guidelines, overriding, store
+from worklore.knowledge.models import Draft, Item, KnowledgeKind, values_of
+from worklore.knowledge.permission import require_write
+from worklore.knowledge.statements import IN_SLOTS, SlotsParams
+from worklore.knowledge.store import Step
+from worklore.providers import Embedder, count_tokens
+
+BOUND_LIFETIME = timedelta(days=1)
+"""How long a session or run item lives, unless its writer says."""
+
+
+@dataclass(frozen=True, slots=True)
+class Write:
+    draft: Draft
+    scope: Scope
+    subject: Actor | None
+    """The actor that the draft is about, if any."""
+    revises: Item | None = None
+    """The item to change, as read under its partition's lock. Otherwise the slot decides."""
+    approved: bool = False
+    """A person has reviewed the text."""
+    field: str = ""
+    """Where it stands in the caller's input, for errors."""
+
+
+def write(tx: WriteTx, caller: Caller, embedder: Embedder, writes: Sequence[Write]) -> list[Item]:
+    """Check and store all of the writes, or none. Returns the items in the same order."""
+    for one in writes:
+        with within(one.field):
+            require_write(caller, one.draft, one.scope, one.subject)
+
+    revisions = lock(tx, [one.draft for one in writes])
+    now = tx.now()
+    slots = [one.draft.slot for one in writes]
+    live = {item.slot: item for item in tx.all(IN_SLOTS, SlotsParams(slots=slots, now=now))}
+    steps: list[tuple[Write, Step]] = []
+    for one, slot in zip(writes, slots, strict=True):
+        if one.revises:
+            require_free_key(one.revises, live.get(slot))
+        before = one.revises or live.get(slot)
+        if before and _is_repeat(one, before):
+            live[slot] = before
+            continue
+        # A microsecond apart, so that "created later" follows the order of the input.
+        live[slot] = _next(caller, one, before, now + timedelta(microseconds=len(steps)))
+        steps.append((one, Step(before, live[slot], slot)))
+
+    overriding.check(tx, caller, [(one.field, one.scope, step) for one, step in steps])
+    store.save(tx, embedder, [step for _, step in steps], revisions)
+    guidelines.check_cap(tx, [(one.scope, step.after) for one, step in steps])
+    _record(tx, caller, steps)
+    return [live[slot] for slot in slots]
+
+
+def lock(tx: WriteTx, items: Sequence[Draft]) -> Mapping[Partition, int]:
+    partitions = {item.partition for item in items}
+    # A scope's guidelines share one cap, so their writers meet in its widest partition.
+    capped = (item.partition for item in items if item.kind is KnowledgeKind.GUIDELINE)
+    return index.advance(tx, partitions | {Partition(p.environment, p.scope) for p in capped})
+
+
+def require_free_key(item: Item, holder: Item | None) -> None:
+    if item.key and holder and holder.id != item.id:
+        raise Conflict(f"{holder.id} now holds this item's key there. Retire that one first.")
+
+
+def _is_repeat(one: Write, before: Item) -> bool:
+    draft = one.draft
+    by_default = not one.revises and draft.expires_at is None and _lapses(draft)
+    return (
+        draft.says_the_same(before)
+        and (by_default or draft.expires_at == before.expires_at)
+        and not (one.approved and before.unreviewed)
+    )
+
+
+def _lapses(draft: Draft) -> bool:
+    return draft.session is not None or draft.run_key is not None
+
+
+def _next(caller: Caller, one: Write, before: Item | None, now: datetime) -> Item:
+    draft = one.draft
+    if draft.expires_at is None and _lapses(draft) and not one.revises:
+        draft = replace(draft, expires_at=now + BOUND_LIFETIME)
+    same = before if before and before.text == draft.text else None
+    return Item(
+        **values_of(draft, Draft),
+        id=before.id if before else new_id("item"),
+        version=before.version + 1 if before else 1,
+        version_id=new_id("version"),
+        tokens=same.tokens if same else count_tokens(draft.text),
+        author=caller.actor.id,
+        unreviewed=not one.approved and (caller.actor.is_agent or bool(same and same.unreviewed)),
+        origin=before.origin if before else None,
+        created_at=before.created_at if before else now,
+        updated_at=now,
+    )
+
+
+def _record(tx: WriteTx, caller: Caller, steps: Sequence[tuple[Write, Step]]) -> None:
+    for action, revised in (("knowledge.create", False), ("knowledge.revise", True)):
+        changed = [(one.scope, s.after) for one, s in steps if (s.before is not None) == revised]
+        record(tx, caller, action, changed)
+
+
+def record(tx: WriteTx, caller: Caller, action: str, items: Sequence[tuple[Scope, Item]]) -> None:
+    """One audit entry for each scope and owner."""
+    scopes = {scope.id: scope for scope, _ in items}
+    groups: dict[tuple[str, str | None], list[str]] = {}
+    for scope, item in items:
+        groups.setdefault((scope.id, item.partition.owner), []).append(item.id)
+    for (id, owner), ids in groups.items():
+        audit.record(tx, caller, action, scopes[id], *ids, owner=owner)

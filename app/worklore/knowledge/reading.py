@@ -1,0 +1,68 @@
+"""Lookups, lists and history. What the caller may not read is simply absent."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from worklore import access, index
+from worklore.access import Caller
+from worklore.core.errors import NotFound
+from worklore.core.paging import Page, Paging, cut, newest_first
+from worklore.graph import ByIds, Tx
+from worklore.index import Index, Shelf
+from worklore.knowledge.filters import Filter
+from worklore.knowledge.models import Item, Version
+from worklore.knowledge.statements import HISTORY, ITEMS, VERSIONS, VersionsParams
+
+
+def get_items(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, Item]:
+    items = tx.all(ITEMS, ByIds(ids=ids)) if ids else []
+    allowed = access.readable(tx, caller, {item.partition for item in items})
+    return {item.id: item for item in items if item.partition in allowed}
+
+
+def get_item(tx: Tx, caller: Caller, id: str, field: str = "id") -> Item:
+    if item := get_items(tx, caller, [id]).get(id):
+        return item
+    raise NotFound("item", field=field)
+
+
+def get_versions(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, Version]:
+    versions = tx.all(VERSIONS, ByIds(ids=ids))
+    items = get_items(tx, caller, list({version.knowledge for version in versions}))
+    return {version.id: version for version in versions if version.knowledge in items}
+
+
+def histories(
+    tx: Tx, caller: Caller, ids: Sequence[str], paging: Paging
+) -> dict[str, Page[Version]]:
+    """A page of each item's versions, newest first."""
+    items = get_items(tx, caller, ids)
+    params = VersionsParams(ids=list(items), below=paging.after or "", limit=paging.first + 1)
+    found: defaultdict[str, list[Version]] = defaultdict(list)
+    for version in tx.all(HISTORY, params):
+        found[version.knowledge].append(version)
+    return {id: cut(found[id], paging, items[id].version if id in items else 0) for id in ids}
+
+
+class Listing(NamedTuple):
+    catalog: Index[Item]
+    filter: Filter
+    paging: Paging
+
+
+def lists(tx: Tx, caller: Caller, scopes: Sequence[str], listing: Listing) -> dict[str, Page[Item]]:
+    """A page of each scope's own items, newest first and before precedence.
+
+    Lists read the same shelves as recall, so one filter serves both and a count costs no scan.
+    """
+    shelves = listing.catalog.shelves(caller.epoch, index.readable_in(tx, caller, scopes))
+    by_scope: defaultdict[str, list[Shelf[Item]]] = defaultdict(list)
+    for partition, shelf in shelves.items():
+        by_scope[partition.scope].append(shelf)
+    now = tx.now()
+    return {
+        scope: newest_first(listing.filter.select(chain(*by_scope[scope]), now), listing.paging)
+        for scope in scopes
+    }

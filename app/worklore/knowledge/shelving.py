@@ -1,0 +1,75 @@
+"""How an item sits in the index: its terms, and the columns that recall filters and ranks by."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from worklore.access import Partition
+from worklore.graph import Graph, Tx
+from worklore.index import Change, Entry, Index, terms
+from worklore.knowledge.models import Item, KnowledgeKind, KnowledgeStatus
+from worklore.knowledge.statements import CHANGES, Stamp, StampsParams
+
+# Names are held as hashes, with 0 for none.
+COLUMNS = np.dtype(
+    [
+        ("id", np.int64),
+        ("size", np.int32),
+        ("tokens", np.int32),
+        ("expires", np.float64),
+        ("created", np.float64),
+        ("observed", np.float64),
+        ("binding", np.int64),
+        ("key", np.int64),
+        ("origin", np.int64),
+        ("thread", np.int64),
+        ("confidence", np.float32),
+        ("active", np.bool_),
+        ("guideline", np.bool_),
+        ("pinned", np.bool_),
+        ("overrides", np.bool_),
+    ]
+)
+_ITEM_BYTES = 750
+_MONTHS = (  # not the locale's, so that every process finds the same
+    *("january", "february", "march", "april", "may", "june", "july"),
+    *("august", "september", "october", "november", "december"),
+)
+
+
+def open_catalog(graph: Graph, ceiling: int) -> Index[Item]:
+    """This process's index of items, in at most `ceiling` bytes."""
+    return Index(graph, _changes, COLUMNS, ceiling)
+
+
+def _changes(tx: Tx, since: Mapping[Partition, int]) -> Iterator[Change[Item]]:
+    stamps = [Stamp(id=partition.id, revision=revision) for partition, revision in since.items()]
+    stamps.sort(key=lambda stamp: stamp.id)
+    for row in tx.stream(CHANGES, StampsParams(stamps=stamps)):
+        entry = shelve(row.item, row.cuts, row.vectors) if row.item else None
+        yield Change(row.partition, row.revision, row.id, entry)
+
+
+def shelve(item: Item, cuts: Sequence[int], vectors: bytes) -> Entry[Item]:
+    seen = item.observed_at
+    date = f" {seen.day} {_MONTHS[seen.month - 1]} {seen.year}" if seen else ""
+    spans = zip(cuts[::2], cuts[1::2], strict=True)
+    columns = (
+        hash(item.id),
+        _ITEM_BYTES + item.text.__sizeof__() + len(item.metadata or "") + 60 * len(item.tags),
+        item.tokens,
+        item.expires_at.timestamp() if item.expires_at else math.inf,
+        item.created_at.timestamp(),
+        item.observed.timestamp(),
+        hash(item.binding) if item.binding else 0,
+        hash(item.key) if item.key else 0,
+        hash(item.origin or item.id),
+        hash((item.partition.scope, item.thread)) if item.thread else 0,
+        item.confidence,
+        item.status is KnowledgeStatus.ACTIVE,
+        item.kind is KnowledgeKind.GUIDELINE,
+        item.pinned,
+        bool(item.overrides),
+    )
+    return Entry(item, columns, [terms(item.text[a:b] + date) for a, b in spans], vectors)

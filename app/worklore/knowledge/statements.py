@@ -1,0 +1,108 @@
+from collections.abc import Sequence
+
+from worklore.access import StoredPartition
+from worklore.core.time import Instant
+from worklore.core.values import Input, Value
+from worklore.graph import ById, ByIds, Read, Write
+from worklore.knowledge.models import Item, KnowledgeStatus, Version
+
+
+class Home(Input):
+    id: str
+    label: str
+    environment: str
+    about: str
+    scope: str
+    actor: str | None
+
+
+class CreateParams(Input):
+    items: Sequence[Home]
+
+
+class Saved(Input):
+    item: Item
+    slot: str
+    revision: int
+    cuts: Sequence[int] | None = None
+    vectors: bytes | None = None
+    same_text_as: str | None = None
+    """A stored version to take the passages and vectors from."""
+
+
+class SaveParams(Input):
+    rows: Sequence[Saved]
+
+
+class Strand(Input):
+    id: str
+    items: Sequence[str]
+
+
+class FollowParams(Input):
+    threads: Sequence[Strand]
+
+
+class SlotsParams(Input):
+    slots: Sequence[str]
+    now: Instant
+
+
+class StatusParams(ById):
+    status: KnowledgeStatus
+    reason: str | None
+    revision: int
+    now: Instant
+
+
+class Stamp(Input):
+    id: str
+    revision: int
+
+
+class StampsParams(Input):
+    stamps: Sequence[Stamp]
+
+
+class PartitionsParams(Input):
+    partitions: Sequence[StoredPartition]
+
+
+class GuidelinesParams(Input):
+    commons: str
+    now: Instant
+
+
+class VersionsParams(ByIds):
+    below: str
+    limit: int
+
+
+class Shelved(Value):
+    id: str
+    partition: StoredPartition
+    revision: int
+    item: Item | None = None
+    cuts: Sequence[int] = ()
+    vectors: bytes = b""
+
+
+class EmbedderParams(Input):
+    identity: str
+
+
+ITEMS = Read("knowledge/items", params=ByIds, row=Item)
+IN_SLOTS = Read("knowledge/in_slots", params=SlotsParams, row=Item)
+IN_PARTITIONS = Read("knowledge/in_partitions", params=PartitionsParams, row=Item)
+GUIDELINE_TOKENS = Read("knowledge/guideline_tokens", params=GuidelinesParams, row=int)
+VERSIONS = Read("knowledge/versions", params=ByIds, row=Version)
+HISTORY = Read("knowledge/history", params=VersionsParams, row=Version)
+CHANGES = Read("knowledge/changes", params=StampsParams, row=Shelved)
+
+CREATE = Write("knowledge/create", params=CreateParams, row=str)
+SAVE = Write("knowledge/save", params=SaveParams, row=str)
+LINK_OVERRIDES = Write("knowledge/link_overrides", params=ByIds, row=str)
+FOLLOW = Write("knowledge/follow", params=FollowParams, row=str)
+SET_STATUS = Write("knowledge/set_status", params=StatusParams, row=Item)
+FORGET = Write("knowledge/forget", params=StampsParams, row=str)
+CLAIM_EMBEDDER = Write("knowledge/claim_embedder", params=EmbedderParams, row=str)

@@ -1,0 +1,105 @@
+"""Putting versions into the graph, with their vectors and links."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from worklore.access import Partition
+from worklore.core.errors import Conflict, StartupError
+from worklore.graph import ByIds, WriteTx
+from worklore.knowledge.models import Item, digest
+from worklore.knowledge.statements import (
+    CLAIM_EMBEDDER,
+    CREATE,
+    FOLLOW,
+    LINK_OVERRIDES,
+    SAVE,
+    CreateParams,
+    EmbedderParams,
+    FollowParams,
+    Home,
+    Saved,
+    SaveParams,
+    Strand,
+)
+from worklore.providers import Embedder, Passages
+
+
+class Step(NamedTuple):
+    """One new version of an item."""
+
+    before: Item | None
+    after: Item
+    slot: str
+
+
+def claim_embedder(tx: WriteTx, embedder: Embedder) -> None:
+    """Record which model makes this graph's vectors, and refuse to mix in another's."""
+    (stored,) = tx.run(CLAIM_EMBEDDER, EmbedderParams(identity=embedder.identity))
+    if stored != embedder.identity:
+        raise StartupError(
+            f"This database's vectors come from {stored}, but the settings name "
+            f"{embedder.identity}, and vectors of two models cannot be compared. Put the "
+            "WORKLORE_EMBEDDING_* settings back, or start the new model on an empty database."
+        )
+
+
+def save(
+    tx: WriteTx, embedder: Embedder, steps: Sequence[Step], revisions: Mapping[Partition, int]
+) -> None:
+    if not steps:
+        return
+    fresh = {step.after.version_id for step in steps}
+    reusable = {
+        after.version_id: before.version_id
+        for before, after, _ in steps
+        if before and before.text == after.text and before.version_id not in fresh
+    }
+    texts = [step.after.text for step in steps if step.after.version_id not in reusable]
+    embedded = dict(zip(texts, tx.outside(embedder.embed, texts), strict=True))
+
+    _create(tx, [step.after for step in steps if step.before is None])
+    rows = [
+        _row(step, revisions, embedded.get(step.after.text), reusable.get(step.after.version_id))
+        for step in steps
+    ]
+    tx.run(SAVE, SaveParams(rows=rows))
+    relinked = {a.id for b, a, _ in steps if a.overrides != (b.overrides if b else ())}
+    if relinked:
+        tx.run(LINK_OVERRIDES, ByIds(ids=list(relinked)))
+
+
+def _row(
+    step: Step, revisions: Mapping[Partition, int], passages: Passages | None, same: str | None
+) -> Saved:
+    return Saved(
+        item=step.after,
+        slot=step.slot,
+        revision=revisions[step.after.partition],
+        cuts=list(chain.from_iterable(passages.spans)) if passages else None,
+        vectors=passages.vectors.astype("<f4").tobytes() if passages else None,
+        same_text_as=same,
+    )
+
+
+def _create(tx: WriteTx, items: Sequence[Item]) -> None:
+    homes = [
+        Home(
+            id=item.id,
+            label=item.kind.title(),
+            environment=item.partition.environment,
+            about=item.partition.about,
+            scope=item.partition.scope,
+            actor=item.partition.actor,
+        )
+        for item in items
+    ]
+    if homes and len(tx.run(CREATE, CreateParams(items=homes))) != len(homes):
+        raise Conflict("A scope or actor was deleted during this write. Nothing was stored.")
+    threads: dict[str, list[str]] = {}
+    for item in items:
+        if item.thread:
+            threads.setdefault(digest(item.partition, item.thread), []).append(item.id)
+    if threads:
+        strands = [Strand(id=id, items=ids) for id, ids in threads.items()]
+        tx.run(FOLLOW, FollowParams(threads=strands))

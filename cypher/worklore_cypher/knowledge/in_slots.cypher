@@ -1,0 +1,5 @@
+CYPHER 5
+UNWIND $slots AS slot
+MATCH (item:Knowledge {slot: slot})
+WHERE item.status = 'ACTIVE' AND coalesce(item.expiresAt > $now, true)
+RETURN item { .* } AS row
