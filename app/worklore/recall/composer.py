@@ -1,0 +1,152 @@
+"""Recall: walk, filter, resolve precedence, rank, pack and render."""
+
+import threading
+from collections.abc import Hashable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from datetime import datetime
+from functools import partial
+
+from cachetools import LRUCache
+
+from worklore import access
+from worklore.access import Credentials, Standpoint
+from worklore.graph import Tx
+from worklore.index import Index, terms
+from worklore.knowledge import Item
+from worklore.providers import Embedder, Query
+from worklore.recall import disputes, rendering
+from worklore.recall.models import (
+    Composition,
+    Dispute,
+    Omission,
+    OmissionReason,
+    Request,
+    Served,
+    Victory,
+)
+from worklore.recall.packing import Packer
+from worklore.recall.ranking import Scores, keyword_scores, rounded
+from worklore.recall.view import Stack, View
+
+_CACHED_ROWS = 1_000_000
+_VIEW_ROWS = 100
+"""What a view costs beyond its rows, in rows."""
+
+
+class Composer:
+    def __init__(self, catalog: Index[Item], embedder: Embedder) -> None:
+        self._catalog = catalog
+        self._embedder = embedder
+        self._pool = ThreadPoolExecutor(16, "embed-query")
+        self._guard = threading.Lock()
+        self._views: LRUCache[Hashable, tuple[Hashable, View]] = LRUCache(
+            _CACHED_ROWS, lambda entry: min(_CACHED_ROWS, _VIEW_ROWS + entry[1].size)
+        )
+
+    def close(self) -> None:
+        self._pool.shutdown()
+
+    def recall(self, tx: Tx, credentials: Credentials, request: Request) -> Composition:
+        """Compose what belongs in the caller's context, in one round trip if nothing changed."""
+        # The model runs while Neo4j answers.
+        query = (
+            self._pool.submit(self._embedder.embed_query, request.query) if request.query else None
+        )
+        standpoint = access.stand(tx, credentials, request.scope, request.agent)
+        opened = self._open(standpoint, request, tx.now())
+        if opened is None:
+            return Composition(standpoint.caller, standpoint.path)
+        return _compose(standpoint, request, *opened, query)
+
+    def _open(
+        self, standpoint: Standpoint, request: Request, now: datetime
+    ) -> tuple[Stack, View] | None:
+        shelves = self._catalog.shelves(standpoint.caller.epoch, standpoint.revisions)
+        segments = [segment for shelf in shelves.values() for segment in shelf.segments]
+        if not segments:
+            return None
+        distances = {scope.id: distance for distance, scope in enumerate(standpoint.path)}
+        stack = Stack(segments, distances)
+
+        bindings = request.bindings
+        key = (tuple(distances), tuple(shelves), bindings, request.filter)
+        stamps = tuple(shelf.stamp for shelf in shelves.values())
+        with self._guard:
+            cached = self._views.get(key)
+        if cached and cached[0] == stamps and cached[1].is_good(now):
+            return stack, cached[1]
+        view = View(stack, bindings, request.filter, now)
+        with self._guard:
+            self._views[key] = (stamps, view)
+        return stack, view
+
+
+def _compose(
+    standpoint: Standpoint, request: Request, stack: Stack, view: View, query: Future[Query] | None
+) -> Composition:
+    scores = Scores(view.corpus, view.threads, view.priors)
+    if query:
+        keyword = keyword_scores(view.corpus.coverage(stack.segments, terms(request.query)))
+        embedded = query.result()
+        scores.match(
+            view.corpus.similarity(stack.segments, embedded.trust * embedded.vector), keyword
+        )
+    scores.settle(view.winners, view.losers, view.deferring)
+
+    def path_of(item: Item) -> str:
+        return standpoint.path[stack.distance(item)].path
+
+    def render(number: int, position: int) -> str:
+        item = stack[position]
+        return rendering.line(number, path_of(item), item)
+
+    def victories(position: int) -> list[Victory]:
+        found = []
+        for hidden, by, overlap in view.hidden_under.get(position, ()):
+            loser, hider = stack[hidden], stack[by]
+            rule = stack.rank(hider).rule_against(stack.rank(loser))
+            found.append(Victory(loser, hider, overlap, rule))
+        return found
+
+    def served(position: int) -> Served:
+        item, score = stack[position], rounded(scores.total[position])
+        explain = partial(scores.parts, position)
+        return Served(item, score, stack.distance(item), victories(position), explain)
+
+    packer = Packer(scores.total, view.created, view.tokens, render)
+    packer.pack(view.pinned, view.others, request.budget, request.limit)
+    found = _disputes(stack, view, [line.position for line in packer.lines])
+    notes = [(max(one.winner, one.loser), rendering.note(one)) for one in found]
+    block, tokens = packer.block(notes, request.budget)
+
+    guidelines = [(stack[position], victories(position)) for position in view.guidelines]
+    unserved = {OmissionReason.OVERRIDDEN: len(view.losers), OmissionReason.FILTER: view.filtered}
+    return Composition(
+        caller=standpoint.caller,
+        path=standpoint.path,
+        prompt=rendering.guidelines([(path_of(rule), rule) for rule, _ in guidelines]) + block,
+        tokens=tokens,
+        guidelines=guidelines,
+        items=[served(line.position) for line in packer.lines],
+        disputes=[one for one in found if max(one.winner, one.loser) < len(packer.lines)],
+        omitted=unserved | packer.omitted,
+        near_misses=[
+            Omission(stack[position], rounded(scores.total[position]), reason)
+            for position, reason in packer.near_misses
+        ],
+    )
+
+
+def _disputes(stack: Stack, view: View, positions: Sequence[int]) -> list[Dispute]:
+    if len(positions) < 2:
+        return []
+    place = {position: index for index, position in enumerate(positions)}
+    certain = [
+        Dispute(place[reviewed], place[memory], certain=True)
+        for memory, reviewed in view.deferring
+        if memory in place and reviewed in place
+    ]
+    vectors = view.corpus.opening_vectors(stack.segments, positions)
+    suspected = disputes.suspect([stack[position] for position in positions], vectors, stack.rank)
+    settled = {dispute[:2] for dispute in certain}
+    return certain + [dispute for dispute in suspected if dispute[:2] not in settled]
