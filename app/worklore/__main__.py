@@ -1,0 +1,3 @@
+from worklore.cli import main
+
+main()

@@ -1,0 +1,7 @@
+"""The GraphQL API. Resolvers only translate: the rules live in the features beneath."""
+
+from worklore.api.context import Services
+from worklore.api.http import GraphQLEndpoint
+from worklore.api.schema import sdl
+
+__all__ = ["GraphQLEndpoint", "Services", "sdl"]

@@ -1,0 +1,119 @@
+"""One request's way to the services: its caller, its worker threads and its data loaders."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import strawberry
+from strawberry.dataloader import DataLoader
+
+from worklore import access
+from worklore.access import Caller, Credentials
+from worklore.core import limits
+from worklore.core.errors import LimitExceeded
+from worklore.graph import Graph, Tx, WriteTx
+from worklore.index import Index
+from worklore.knowledge import Item
+from worklore.providers import Embedder
+from worklore.recall import Composer, Composition, Request
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Services:
+    """What a server process shares between its requests."""
+
+    graph: Graph
+    embedder: Embedder
+    catalog: Index[Item]
+    composer: Composer
+    # Apart, so that a queue of slow writes never holds up a read.
+    readers: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(32, "read"))
+    writers: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(32, "write"))
+
+
+class Context:
+    def __init__(self, services: Services, credentials: Credentials) -> None:
+        self.services = services
+        self.credentials = credentials
+        self.now = services.graph.clock()
+        self.authenticated = False
+        """The graph has accepted the key during this request."""
+        self.known: dict[str, Any] = {}
+        """Nodes that this caller may see and that are already at hand, by id."""
+        self._caller: asyncio.Future[Caller] | None = None
+        self._loaders: dict[Hashable, DataLoader[str, Any]] = {}
+        self._spent = 0
+
+    async def caller(self) -> Caller:
+        if self._caller is None:
+            self._caller = self._reading(lambda tx: access.identify(tx, self.credentials))
+        caller = await asyncio.shield(self._caller)
+        self.authenticated = True
+        return caller
+
+    async def read(
+        self, service: Callable[Concatenate[Tx, Caller, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        caller = await self.caller()
+        return await self._reading(lambda tx: service(tx, caller, *args, **kwargs))
+
+    async def write(
+        self,
+        service: Callable[Concatenate[WriteTx, Caller, P], T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """Run a service in one transaction, which reads the caller's rights afresh."""
+
+        def work(tx: WriteTx) -> T:
+            caller = access.identify_writer(tx, self.credentials)
+            self.authenticated = True
+            return service(tx, caller, *args, **kwargs)
+
+        loop = asyncio.get_running_loop()
+        result = await loop.run_in_executor(self.services.writers, self.services.graph.write, work)
+        self.now, self._caller = self.services.graph.clock(), None
+        self.known.clear()
+        self._loaders.clear()
+        return result
+
+    async def recall(self, request: Request) -> Composition:
+        """Recall identifies the caller in its own one statement."""
+        composer = self.services.composer
+        view = await self._reading(lambda tx: composer.recall(tx, self.credentials, request))
+        self.authenticated = True
+        if self._caller is None:
+            self._caller = asyncio.get_running_loop().create_future()
+            self._caller.set_result(view.caller)
+        return view
+
+    def load(
+        self, service: Callable[..., Mapping[str, T]], key: str, *args: Hashable
+    ) -> Awaitable[T | None]:
+        """Batch the calls that differ only in `key` into one `service(tx, caller, keys, *args)`."""
+        if (loader := self._loaders.get((service, args))) is None:
+
+            async def batch(keys: list[str]) -> Sequence[T | None]:
+                found = await self.read(service, keys, *args)
+                return [found.get(key) for key in keys]
+
+            loader = self._loaders[service, args] = DataLoader(batch)
+        return asyncio.shield(loader.load(key))
+
+    def spend(self, count: int) -> None:
+        """The cost of a list without `first` is only guessed beforehand, so count it here too."""
+        self._spent += count
+        if self._spent > limits.QUERY_COST:
+            raise LimitExceeded("The answer holds too many objects. Nest fewer lists.")
+
+    def _reading(self, work: Callable[[Tx], T]) -> asyncio.Future[T]:
+        loop = asyncio.get_running_loop()
+        return loop.run_in_executor(self.services.readers, self.services.graph.read, work)
+
+
+Info = strawberry.Info[Context, None]

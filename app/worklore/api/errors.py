@@ -1,0 +1,49 @@
+"""What a caller learns of an error: a code of the contract, and never our internals."""
+
+import logging
+import secrets
+import traceback
+from typing import Any
+
+from graphql import GraphQLError
+from pydantic.alias_generators import to_camel
+
+from worklore.core.errors import WorkloreError
+
+log = logging.getLogger(__name__)
+
+_LONGEST = 600
+
+
+def format_error(error: Exception) -> dict[str, Any]:
+    formatted: dict[str, Any] = {}
+    cause: BaseException | None = error
+    if isinstance(error, GraphQLError):
+        formatted = dict(error.formatted)
+        # Without a path it arose before any resolver ran, so it is about the request.
+        cause = error.original_error or error if error.path else None
+
+    if isinstance(cause, WorkloreError):
+        details = {to_camel(name): value for name, value in cause.details.items()}
+        where = {"field": cause.field} if cause.field else {}
+        message, extensions = str(cause), {"code": cause.code, **where, **details}
+    elif cause is None or (isinstance(cause, GraphQLError) and cause.nodes):
+        message, extensions = _shortened(formatted["message"]), {"code": "INVALID_INPUT"}
+    else:
+        request = secrets.token_hex(8)
+        # Where it failed, but not its message, which may quote a tenant's text.
+        frames = "".join(traceback.format_tb(cause.__traceback__))
+        code = getattr(cause, "code", "")
+        log.error("Request %s failed with %s %s\n%s", request, type(cause).__name__, code, frames)
+        log.debug("Request %s: %s", request, cause)
+        message = f"Something failed on our side. The server's log has request {request}."
+        extensions = {"code": "INTERNAL", "requestId": request}
+    message = message.encode(errors="replace").decode()
+    return formatted | {"message": message, "extensions": extensions}
+
+
+def _shortened(message: str) -> str:
+    """graphql-core quotes a bad value whole, between the field's name and the cause."""
+    if len(message) <= _LONGEST:
+        return message
+    return f"{message[: _LONGEST // 2]} … {message[-_LONGEST // 2 :]}"

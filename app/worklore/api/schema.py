@@ -1,0 +1,51 @@
+"""The whole schema, put together from each feature's queries and mutations."""
+
+import strawberry
+from graphql import GraphQLSchema, lexicographic_sort_schema, print_schema
+
+from worklore.api.actor_writes import ActorMutations
+from worklore.api.actors import ActorQueries
+from worklore.api.audit import AuditQueries
+from worklore.api.base import Node, find
+from worklore.api.context import Info
+from worklore.api.describing import describe
+from worklore.api.keys import KeyMutations
+from worklore.api.knowledge_writes import KnowledgeMutations
+from worklore.api.recall import RecallQueries
+from worklore.api.scopes import ScopeMutations, ScopeQueries
+
+
+@strawberry.type
+class Query(
+    ActorQueries,
+    AuditQueries,
+    RecallQueries,
+    ScopeQueries,
+):
+    """Reads. Something that the caller may not see answers exactly as something missing."""
+
+    @strawberry.field
+    def node(self, info: Info, id: strawberry.ID) -> Node | None:
+        """Anything by its id, or null."""
+        found: Node | None = find(info.context, id)
+        return found
+
+
+@strawberry.type
+class Mutation(
+    ActorMutations,
+    KeyMutations,
+    KnowledgeMutations,
+    ScopeMutations,
+):
+    """Writes. Each field is one transaction, and is audited."""
+
+
+schema = strawberry.Schema(Query, Mutation)
+executable: GraphQLSchema = schema._schema
+describe(executable)
+
+
+def sdl() -> str:
+    """What `schema.graphql` holds."""
+    return print_schema(lexicographic_sort_schema(executable)) + "\n"

@@ -1,0 +1,77 @@
+"""A running server, for the length of a `with` block."""
+
+import gc
+import socket
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import uvicorn
+
+from worklore.api import Services
+from worklore.core.errors import StartupError
+from worklore.core.time import Clock, utc_now
+from worklore.server.app import create_app
+from worklore.server.settings import Settings
+from worklore.server.startup import OPERATOR_KEY, open_services
+
+_DRAIN_SECONDS = 30
+_KEEP_ALIVE_SECONDS = 75
+"""Longer than clients and proxies keep an idle connection, so we never close one in use."""
+
+
+@dataclass(frozen=True)
+class Server:
+    url: str
+    operator_key_file: Path
+    services: Services
+    thread: threading.Thread
+
+    def wait(self) -> None:
+        while self.thread.is_alive():
+            self.thread.join(1)  # in steps, because Windows cannot interrupt a join
+
+
+@contextmanager
+def running(settings: Settings, clock: Clock = utc_now) -> Iterator[Server]:
+    """Serve on a thread. Leaving the block drains requests, then stops the database."""
+    with _bind(settings) as listener, open_services(settings, clock) as services:
+        config = uvicorn.Config(
+            create_app(services),
+            log_config=None,
+            log_level="warning",
+            access_log=False,  # a GET's query string may hold a tenant's text
+            server_header=False,
+            proxy_headers=False,
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=_DRAIN_SECONDS,
+        )
+        web = uvicorn.Server(config)
+        host, port = listener.getsockname()[:2]
+        gc.freeze()  # what start-up built stays, so collections need not walk it
+        thread = threading.Thread(target=web.run, args=([listener],), name="web")
+        thread.start()
+        try:
+            while not web.started:
+                thread.join(0.01)
+                if not thread.is_alive():
+                    raise StartupError("The web server stopped while starting. See the log above.")
+            url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+            yield Server(url, settings.data_dir / OPERATOR_KEY, services, thread)
+        finally:
+            web.should_exit = True
+            thread.join()
+
+
+def _bind(settings: Settings) -> socket.socket:
+    """Before anything slow, so that a taken port fails at once."""
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family)
+    except OSError as error:
+        raise StartupError(
+            f"Cannot listen on {settings.host}:{settings.port}: {error.strerror}. "
+            "Choose another --port or --host."
+        ) from None

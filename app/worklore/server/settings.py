@@ -1,0 +1,38 @@
+"""The server's settings. `docs/configuration.md` explains each one."""
+
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from worklore.core.errors import StartupError
+
+S = TypeVar("S", bound=BaseSettings)
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="WORKLORE_", env_ignore_empty=True, frozen=True)
+
+    data_dir: Path = Path("worklore-data")
+    host: str = "127.0.0.1"
+    port: int = Field(8484, ge=0, le=65_535)
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    index_megabytes: int = Field(1024, ge=1)
+
+    neo4j_uri: str | None = None
+    neo4j_user: str = "neo4j"
+    neo4j_password: SecretStr = SecretStr("")
+    neo4j_database: str = "neo4j"
+    neo4j_heap: str = Field("768m", pattern=r"^\d+[mMgG]$")
+    neo4j_page_cache: str = Field("256m", pattern=r"^\d+[mMgG]$")
+
+
+def read_settings(model: type[S], **given: Any) -> S:
+    """From the environment, with `given` on top."""
+    try:
+        return model(**given)
+    except ValidationError as invalid:
+        first = invalid.errors()[0]
+        name = "_".join(map(str, ("worklore", *first["loc"]))).upper()
+        raise StartupError(f"{name}: {first['msg']}.") from None

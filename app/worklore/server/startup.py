@@ -1,0 +1,79 @@
+"""Bringing up everything that requests need, and taking it down again in order."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from worklore import access, knowledge
+from worklore.api import Services
+from worklore.core.errors import StartupError, Unavailable
+from worklore.core.time import Clock, utc_now
+from worklore.graph import Graph, migrate
+from worklore.graph.managed import ManagedNeo4j
+from worklore.providers import ModelSettings, open_embedder
+from worklore.recall import Composer
+from worklore.server.settings import Settings, read_settings
+
+OPERATOR_KEY = "operator.key"
+
+
+@contextmanager
+def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Services]:
+    models = read_settings(ModelSettings)
+    threadpool_limits(1)  # requests run side by side, so BLAS threads would only fight them
+    with ExitStack() as stack:
+        _make_folder(settings.data_dir)
+        with ThreadPoolExecutor(1) as meanwhile:
+            loading = meanwhile.submit(open_embedder, models)
+            graph = stack.enter_context(open_graph(settings, clock))
+            embedder = stack.enter_context(closing(loading.result()))
+        try:
+            migrate(graph)
+            graph.write(lambda tx: knowledge.claim_embedder(tx, embedder))
+            key_file = settings.data_dir / OPERATOR_KEY
+            graph.write(lambda tx: access.found_platform(tx, lambda: _operator_secret(key_file)))
+        except Unavailable as error:
+            raise StartupError(f"{error} Check that {settings.neo4j_database!r} is up.") from None
+        catalog = knowledge.open_catalog(graph, settings.index_megabytes * 2**20)
+        composer = stack.enter_context(closing(Composer(catalog, embedder)))
+        services = Services(graph, embedder, catalog, composer)
+        with services.readers, services.writers:
+            yield services
+
+
+@contextmanager
+def open_graph(settings: Settings, clock: Clock = utc_now) -> Iterator[Graph]:
+    """The configured Neo4j, or else one of our own in the data folder."""
+    with ExitStack() as stack:
+        if settings.neo4j_uri:
+            password = settings.neo4j_password.get_secret_value()
+            address = (settings.neo4j_uri, settings.neo4j_user, password, settings.neo4j_database)
+        else:
+            folder = settings.data_dir / "neo4j"
+            own = ManagedNeo4j(folder, settings.neo4j_heap, settings.neo4j_page_cache)
+            stack.enter_context(own)
+            address = (own.uri, own.user, own.password, "neo4j")
+        yield stack.enter_context(closing(Graph(*address, clock=clock)))
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise StartupError(f"Cannot use {folder} as the data folder: {error.strerror}.") from None
+
+
+def _operator_secret(file: Path) -> str:
+    """An existing file is kept: it may be the only copy of another database's key."""
+    if file.exists() and (secret := file.read_text(encoding="utf-8").strip()):
+        return secret
+    secret = access.new_secret()
+    with open(file, "w", encoding="utf-8", opener=lambda p, f: os.open(p, f, 0o600)) as out:
+        out.write(f"{secret}\n")
+        out.flush()
+        os.fsync(out.fileno())
+    return secret
