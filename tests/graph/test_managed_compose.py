@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.neo4j_server import IMAGE
+from tests.support.neo4j_server import IMAGE
 from worklore.graph.managed.home import Home
 
 ROOT = Path(__file__).parents[2]
