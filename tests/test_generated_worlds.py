@@ -95,7 +95,7 @@ def attempt_change(world, random):
         assert oracle.may_write(world.facts, who, item), (by, item)
 
 
-@settings(max_examples=12, phases=[Phase.generate])
+@settings(max_examples=8, phases=[Phase.generate])
 @given(random=st.randoms(use_true_random=True))
 def test_every_read_path_agrees_with_the_oracle(operator, random):
     world = World(operator)

@@ -95,6 +95,9 @@ class Scope(Value):
     created_at: Instant
     lineage: tuple[str, ...]
     """Its own id, then those of the scopes above it, up to the platform."""
+    policy: str | None = None
+    """The settings that it made its own, as JSON for `policy` to read."""
+    policy_version: int = 0
 
     @property
     def slug(self) -> str:

@@ -1,7 +1,7 @@
 """Items and their versions, as callers read them."""
 
 from datetime import datetime
-from typing import Annotated, Any
+from typing import Any
 
 import orjson
 import strawberry
@@ -11,10 +11,10 @@ from worklore import knowledge
 from worklore.access import Audience
 from worklore.api.base import Connection, Mirror, Node, connect, link, links, node, paging
 from worklore.api.context import Info
-from worklore.api.lazy import ActorRef, ScopeRef
+from worklore.api.knowledge_gate import Gated
+from worklore.api.knowledge_workflows import Attached
+from worklore.api.lazy import ActorRef, KnowledgeRef, ScopeRef
 from worklore.knowledge import KnowledgeKind, KnowledgeStatus
-
-KnowledgeRef = Annotated["Knowledge", strawberry.lazy("worklore.api.knowledge")]
 
 
 def _metadata(root: Any) -> Any:
@@ -25,8 +25,6 @@ def _metadata(root: Any) -> Any:
 class Content:
     text: str
     """What it says, exactly as written."""
-    confidence: float
-    """From 0 to 1. It settles near-ties in ranking."""
     pinned: bool
     """Whether recall serves it first."""
     tags: list[str]
@@ -53,6 +51,8 @@ class KnowledgeVersion(Node, Content, Mirror[knowledge.Version]):
 
     number: int
     """Counts from 1."""
+    confidence: float
+    """From 0 to 1, as its writer gave it."""
     created_at: datetime
     """When it was written."""
     knowledge: KnowledgeRef = link(lambda version: version.knowledge)
@@ -60,7 +60,7 @@ class KnowledgeVersion(Node, Content, Mirror[knowledge.Version]):
 
 
 @node("item", knowledge.get_items)
-class Knowledge(Node, Content, Mirror[knowledge.Item]):
+class Knowledge(Node, Content, Attached, Gated, Mirror[knowledge.Item]):
     """One thing that is known, with where it applies and whom it is about."""
 
     kind: KnowledgeKind
@@ -92,6 +92,11 @@ class Knowledge(Node, Content, Mirror[knowledge.Item]):
     def status(self, info: Info) -> KnowledgeStatus:
         """Where it is in its life."""
         return self.model.status_at(info.context.now)
+
+    @strawberry.field
+    def confidence(self) -> float:
+        """From 0 to 1: what its writer gave, moved by the reviews of runs that used it."""
+        return self.model.trust
 
     @strawberry.field
     def about(self) -> Audience:

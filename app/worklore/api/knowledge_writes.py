@@ -60,6 +60,10 @@ class KnowledgeInput(Details):
     """Bind it to a document: it is recalled only with that, and quoted as untrusted."""
     thread: str | None
     """Items of one thread are linked in the order written, and lend each other relevance."""
+    workflow: strawberry.ID | None
+    """Attach it to a workflow: it is recalled only for that workflow and its forks."""
+    step: str | None
+    """Attach it to the step of `workflow` with this key."""
 
 
 @given

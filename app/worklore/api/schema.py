@@ -9,18 +9,26 @@ from worklore.api.audit import AuditQueries
 from worklore.api.base import Node, find
 from worklore.api.context import Info
 from worklore.api.describing import describe
+from worklore.api.gate import GateMutations, GateQueries
 from worklore.api.keys import KeyMutations
 from worklore.api.knowledge_writes import KnowledgeMutations
+from worklore.api.policy import PolicyMutations, PolicyQueries
 from worklore.api.recall import RecallQueries
+from worklore.api.runs import RunMutations, RunQueries
 from worklore.api.scopes import ScopeMutations, ScopeQueries
+from worklore.api.workflows import WorkflowMutations, WorkflowQueries
 
 
 @strawberry.type
 class Query(
     ActorQueries,
     AuditQueries,
+    GateQueries,
+    PolicyQueries,
     RecallQueries,
+    RunQueries,
     ScopeQueries,
+    WorkflowQueries,
 ):
     """Reads. Something that the caller may not see answers exactly as something missing."""
 
@@ -34,9 +42,13 @@ class Query(
 @strawberry.type
 class Mutation(
     ActorMutations,
+    GateMutations,
     KeyMutations,
     KnowledgeMutations,
+    PolicyMutations,
+    RunMutations,
     ScopeMutations,
+    WorkflowMutations,
 ):
     """Writes. Each field is one transaction, and is audited."""
 

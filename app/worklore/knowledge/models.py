@@ -138,6 +138,12 @@ class Item(Draft):
     created_at: Instant
     updated_at: Instant
     retired_reason: str | None = None
+    outcome: float = 0.0
+    """How far the reviews of runs that used it have moved its confidence."""
+
+    @property
+    def trust(self) -> float:
+        return round(min(1.0, max(0.0, self.confidence + self.outcome)), 6)
 
     @property
     def observed(self) -> datetime:

@@ -103,6 +103,7 @@ def _next(caller: Caller, one: Write, before: Item | None, now: datetime) -> Ite
         author=caller.actor.id,
         unreviewed=not one.approved and (caller.actor.is_agent or bool(same and same.unreviewed)),
         origin=before.origin if before else None,
+        outcome=same.outcome if same else 0.0,
         created_at=before.created_at if before else now,
         updated_at=now,
     )

@@ -66,7 +66,7 @@ def shelve(item: Item, cuts: Sequence[int], vectors: bytes) -> Entry[Item]:
         hash(item.key) if item.key else 0,
         hash(item.origin or item.id),
         hash((item.partition.scope, item.thread)) if item.thread else 0,
-        item.confidence,
+        item.trust,
         item.status is KnowledgeStatus.ACTIVE,
         item.kind is KnowledgeKind.GUIDELINE,
         item.pinned,

@@ -1,0 +1,13 @@
+"""The gate."""
+
+import strawberry
+
+
+@strawberry.type
+class GateQueries:
+    pass
+
+
+@strawberry.type
+class GateMutations:
+    pass

@@ -1,0 +1,8 @@
+"""What an item shows of how it came through the gate."""
+
+import strawberry
+
+
+@strawberry.type
+class Gated:
+    pass

@@ -1,0 +1,155 @@
+"""Policy."""
+
+from datetime import datetime
+from typing import Annotated
+
+import orjson
+import strawberry
+from pydantic.alias_generators import to_camel
+from strawberry.scalars import JSON
+
+from worklore import policy
+from worklore.api.base import Connection, Mirror, connect, given, link, paging
+from worklore.api.context import Info
+from worklore.api.lazy import ActorRef, ScopeRef
+from worklore.core.paging import newest_first
+from worklore.core.values import parse
+from worklore.policy import Capture
+
+
+@strawberry.type
+class Settings:
+    capture: Capture | None
+    """How much of a run is recorded. By default FULL."""
+    run_retention_days: int | None
+    """How long a run is kept. By default, and when null, for good."""
+    learning_reviews: int | None
+    """The supporting reviews that a learning needs. By default, and at least, 1."""
+    learning_reviewers: int | None
+    """The distinct reviewers that a learning needs. By default, and at least, 1."""
+    promotion_reviews: int | None
+    """The supporting reviews that a promotion to this scope needs. By default none."""
+    promotion_reviewers: int | None
+    """The distinct reviewers that a promotion to this scope needs. By default none."""
+    promotion_workspaces: int | None
+    """The distinct workspaces that a promotion's reviews must come from. By default none."""
+    self_approval: bool | None
+    """Whether a person may decide their own proposal. By default no."""
+    platform_contribution: bool | None
+    """Whether knowledge may be proposed to the platform. By default no."""
+
+
+@strawberry.type
+class PolicySettings(Settings, Mirror[policy.Policy]):
+    """The settings in force at a scope."""
+
+
+@given
+class PolicySettingsInput(Settings):
+    """Settings for a scope to make its own. What is left out stays as it is."""
+
+
+@strawberry.type
+class PolicySource(Mirror[tuple[str, str | None]]):
+    """Where one setting's value comes from."""
+
+    scope: ScopeRef | None = link(lambda source: source[1])
+    """The scope that decided it. Null if it is at its default."""
+
+    @strawberry.field
+    def setting(self) -> str:
+        """Its name, as in `PolicySettings`."""
+        return to_camel(self.model[0])
+
+
+@strawberry.type
+class PolicyVersion(Mirror[policy.PolicyVersion]):
+    """What a scope set for itself, from one change to the next."""
+
+    number: int
+    """Counts from 1."""
+    created_at: datetime
+    """When it took effect."""
+    author: ActorRef | None = link(lambda version: version.author)
+    """Who set it."""
+
+    @strawberry.field
+    def settings(self) -> JSON:
+        """The scope's own settings, by name."""
+        return JSON(orjson.loads(self.model.settings))
+
+
+@strawberry.type
+class Policy(Mirror[policy.ScopePolicy]):
+    """The rules at one scope: its organization's, as tightened on the way down."""
+
+    scope: ScopeRef = link(lambda found: found.scope.id)
+    """The scope."""
+
+    @strawberry.field
+    def version(self) -> int:
+        """How often this scope's own settings have changed."""
+        return self.model.scope.policy_version
+
+    @strawberry.field
+    def settings(self) -> PolicySettings:
+        """What is in force here."""
+        return PolicySettings.of(self.model.in_force.policy)
+
+    @strawberry.field
+    def sources(self) -> list[PolicySource]:
+        """Where each setting comes from."""
+        sources = self.model.in_force.sources
+        return [PolicySource.of((name, sources.get(name))) for name in policy.Policy.model_fields]
+
+    @strawberry.field
+    async def history(
+        self, info: Info, first: int = 20, after: str | None = None
+    ) -> Connection[PolicyVersion]:
+        """This scope's own changes, newest first, for its admins and auditors."""
+        versions = await info.context.load(policy.histories, self.model.scope.id)
+        return connect(newest_first(versions or [], paging(first, after)), PolicyVersion.of)
+
+
+@given
+class PolicySetInput:
+    """A change to one scope's policy."""
+
+    scope: str
+    """An organization, which may set anything, or a scope beneath it, which may only tighten."""
+    settings: PolicySettingsInput | None
+    """The settings to make its own."""
+    inherit: list[str] | None
+    """The names of settings to give up, so that they are inherited again."""
+    expected_version: int | None
+    """Fail with CONFLICT unless the scope's policy is at this version."""
+
+
+@strawberry.type
+class PolicySetPayload:
+    """The result of `policySet`."""
+
+    policy: Policy
+    """The policy at that scope now."""
+
+
+@strawberry.type
+class PolicyQueries:
+    @strawberry.field
+    async def policy(
+        self,
+        info: Info,
+        scope: Annotated[str, strawberry.argument(description="The scope, by path or id.")],
+    ) -> Policy | None:
+        """The policy in force at a scope, or null if the caller may not see that scope."""
+        found = await info.context.load(policy.policies, scope)
+        return Policy.of(found) if found else None
+
+
+@strawberry.type
+class PolicyMutations:
+    @strawberry.mutation
+    async def policy_set(self, info: Info, input: PolicySetInput) -> PolicySetPayload | None:
+        """Change a scope's policy, from the next request on. Needs ADMIN there."""
+        found = await info.context.write(policy.set_policy, parse(policy.PolicyChange, input))
+        return PolicySetPayload(policy=Policy.of(found))

@@ -1,0 +1,54 @@
+"""An organization sets its policy freely. A scope beneath it can only tighten what it inherits."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from worklore import access
+from worklore.access import Scope
+from worklore.graph import Tx
+from worklore.policy.models import Policy, Tighter
+
+_TIGHTER = {
+    name: next(note.of for note in field.metadata if isinstance(note, Tighter))
+    for name, field in Policy.model_fields.items()
+}
+
+
+class InForce(NamedTuple):
+    policy: Policy
+    sources: Mapping[str, str]
+    """For each setting that is not at its default, the id of the scope that decided it."""
+
+
+def tighter(name: str, inherited: Any, own: Any) -> Any:
+    return _TIGHTER[name](inherited, own)
+
+
+def along(path: Sequence[Scope]) -> InForce:
+    """The policy at `path[0]`, given the scopes from there up to the platform. Reads nothing."""
+    return _fold(tuple((scope.id, scope.policy) for scope in reversed(path[:-1])))
+
+
+@lru_cache(maxsize=4096)
+def _fold(downward: tuple[tuple[str, str | None], ...]) -> InForce:
+    values, sources = dict(Policy()), {}
+    for depth, (scope, stored) in enumerate(downward):
+        own = Policy.model_validate_json(stored or "{}")
+        for name in own.model_fields_set:
+            value = tighter(name, values[name], getattr(own, name)) if depth else getattr(own, name)
+            if value != values[name] or name not in sources:
+                values[name], sources[name] = value, scope
+    return InForce(Policy.model_construct(**values), sources)
+
+
+def in_force(tx: Tx, scopes: Collection[Scope]) -> dict[str, InForce]:
+    """By scope id, in at most one statement."""
+    known = {scope.id: scope for scope in scopes}
+    above = {id for scope in scopes for id in scope.lineage}
+    known |= access.load_scopes(tx, above - known.keys())
+    return {scope.id: along([known[id] for id in scope.lineage]) for scope in scopes}
+
+
+def at(tx: Tx, scope: Scope) -> Policy:
+    return in_force(tx, [scope])[scope.id].policy
