@@ -16,7 +16,7 @@ from worklore.core.errors import LimitExceeded
 from worklore.graph import Graph, Tx, WriteTx
 from worklore.index import Index
 from worklore.knowledge import Item
-from worklore.providers import Embedder
+from worklore.providers import Chat, Embedder
 from worklore.recall import Composer, Composition, Request
 
 P = ParamSpec("P")
@@ -31,6 +31,7 @@ class Services:
     embedder: Embedder
     catalog: Index[Item]
     composer: Composer
+    chat: Chat | None
     # Apart, so that a queue of slow writes never holds up a read.
     readers: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(32, "read"))
     writers: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(32, "write"))

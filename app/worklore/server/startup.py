@@ -14,7 +14,7 @@ from worklore.core.errors import StartupError, Unavailable
 from worklore.core.time import Clock, utc_now
 from worklore.graph import Graph, migrate
 from worklore.graph.managed import ManagedNeo4j
-from worklore.providers import ModelSettings, open_embedder
+from worklore.providers import ModelSettings, open_chat, open_embedder
 from worklore.recall import Composer
 from worklore.server.settings import Settings, read_settings
 
@@ -40,7 +40,9 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
             raise StartupError(f"{error} Check that {settings.neo4j_database!r} is up.") from None
         catalog = knowledge.open_catalog(graph, settings.index_megabytes * 2**20)
         composer = stack.enter_context(closing(Composer(catalog, embedder)))
-        services = Services(graph, embedder, catalog, composer)
+        if chat := open_chat(models):
+            stack.callback(chat.close)
+        services = Services(graph, embedder, catalog, composer, chat)
         with services.readers, services.writers:
             yield services
 
