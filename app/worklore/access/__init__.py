@@ -14,6 +14,7 @@ from worklore.access.actors import (
     update_user,
     users,
 )
+from worklore.access.auditing import audit_log, get_jobs, list_jobs
 from worklore.access.founding import NewOrganization, create_organization, found_platform
 from worklore.access.identity import USER_HEADER, Credentials, identify, identify_writer, stand
 from worklore.access.keys import (
@@ -74,7 +75,6 @@ from worklore.access.statements import ScopeGrant
 from worklore.access.tree import (
     NewScope,
     ScopeChange,
-    audit_log,
     children,
     create_scope,
     delete_scope,
@@ -125,6 +125,7 @@ __all__ = [
     "found_platform",
     "get_actor",
     "get_actors",
+    "get_jobs",
     "get_keys",
     "get_scope",
     "get_scopes",
@@ -136,6 +137,7 @@ __all__ = [
     "identify_writer",
     "is_leaf",
     "keys_of",
+    "list_jobs",
     "load_actors",
     "load_scopes",
     "lock_organization",

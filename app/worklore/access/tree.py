@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from worklore import audit
 from worklore.access import rules
 from worklore.access.lookup import get_scope, load_scopes
-from worklore.access.models import PLATFORM, Caller, Role, Scope, ScopeLevel
+from worklore.access.models import PLATFORM, Caller, Scope, ScopeLevel
 from worklore.access.statements import (
     CHANGE_SCOPE,
     CHILDREN,
@@ -155,9 +155,3 @@ def organizations(tx: Tx, caller: Caller, paging: Paging) -> Page[Scope]:
     if caller.organization != PLATFORM:
         return oldest_first([get_scope(tx, caller, caller.organization)], paging)
     return oldest_first(tx.all(CHILDREN, ByIds(ids=[PLATFORM])), paging)
-
-
-def audit_log(tx: Tx, caller: Caller, ref: str | None, paging: Paging) -> Page[audit.AuditEntry]:
-    scope = get_scope(tx, caller, ref or caller.organization)
-    rules.require(caller, Role.AUDITOR, scope, "read the audit log")
-    return audit.page(tx, caller, scope, paging)

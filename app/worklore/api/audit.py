@@ -8,6 +8,7 @@ import strawberry
 from worklore import access, audit
 from worklore.api.base import Mirror, PageInfo, link, mirrors, paging
 from worklore.api.context import Info
+from worklore.api.jobs import JobQueries
 from worklore.api.lazy import ActorRef, ScopeRef
 
 
@@ -54,7 +55,7 @@ class AuditEntryConnection:
 
 
 @strawberry.type
-class AuditQueries:
+class AuditQueries(JobQueries):
     @strawberry.field
     async def audit_log(
         self,

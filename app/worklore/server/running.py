@@ -13,9 +13,11 @@ import uvicorn
 from worklore.api import Services
 from worklore.core.errors import StartupError
 from worklore.core.time import Clock, utc_now
+from worklore.jobs import Worker
 from worklore.server.app import create_app
 from worklore.server.settings import Settings
 from worklore.server.startup import OPERATOR_KEY, open_services
+from worklore.server.upkeep import create_worker
 
 _DRAIN_SECONDS = 30
 _KEEP_ALIVE_SECONDS = 75
@@ -27,6 +29,7 @@ class Server:
     url: str
     operator_key_file: Path
     services: Services
+    upkeep: Worker
     thread: threading.Thread
 
     def wait(self) -> None:
@@ -37,7 +40,11 @@ class Server:
 @contextmanager
 def running(settings: Settings, clock: Clock = utc_now) -> Iterator[Server]:
     """Serve on a thread. Leaving the block drains requests, then stops the database."""
-    with _bind(settings) as listener, open_services(settings, clock) as services:
+    with (
+        _bind(settings) as listener,
+        open_services(settings, clock) as services,
+        create_worker(services).started() as upkeep,
+    ):
         config = uvicorn.Config(
             create_app(services),
             log_config=None,
@@ -59,7 +66,7 @@ def running(settings: Settings, clock: Clock = utc_now) -> Iterator[Server]:
                 if not thread.is_alive():
                     raise StartupError("The web server stopped while starting. See the log above.")
             url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-            yield Server(url, settings.data_dir / OPERATOR_KEY, services, thread)
+            yield Server(url, settings.data_dir / OPERATOR_KEY, services, upkeep, thread)
         finally:
             web.should_exit = True
             thread.join()

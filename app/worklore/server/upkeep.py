@@ -1,0 +1,10 @@
+"""Everything that a server does in the background."""
+
+from worklore import jobs
+from worklore.api import Services
+
+
+def create_worker(services: Services) -> jobs.Worker:
+    handlers: dict[str, jobs.Handler] = {}
+    schedules: list[jobs.Schedule] = []
+    return jobs.Worker(services.graph, handlers, schedules)
