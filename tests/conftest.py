@@ -1,5 +1,6 @@
 """All tests share one real Neo4j and one server. Each world gets organizations of its own."""
 
+import threading
 from datetime import timedelta
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from hypothesis import HealthCheck, settings
 from tests.support.api import Api
 from tests.support.neo4j_server import neo4j_for_tests
 from tests.support.world import World
-from worklore import access
+from worklore import access, jobs
 from worklore.access.keys import insert_key
 from worklore.core.time import utc_now
 from worklore.server import Settings, running
@@ -105,13 +106,14 @@ def load_world(operator):
 
 @pytest.fixture
 def statements(monkeypatch):
-    """The names of the statements that the shared server runs from now on."""
+    """The names of the statements that the shared server runs for requests from now on."""
     from worklore.graph import Tx
 
     names, rows = [], Tx._rows
 
     def noted(tx, statement, params):
-        names.append(statement.name)
+        if threading.current_thread().name != jobs.THREAD:
+            names.append(statement.name)
         return rows(tx, statement, params)
 
     monkeypatch.setattr(Tx, "_rows", noted)

@@ -81,9 +81,9 @@ def _compile(query: str, name: str | None) -> Operation:
     except RecursionError:
         raise LimitExceeded("The query nests too deep. Flatten it.") from None
     except GraphQLError as error:
-        if "tokens. Parsing aborted" in error.message:
+        if "Parsing aborted" in error.message:
             raise LimitExceeded(
-                f"The query has more than {limits.QUERY_TOKENS:,} tokens. Send data as variables."
+                f"{error.message} Flatten it, and send data as variables."
             ) from None
         errors = [error]
     if errors:
