@@ -1,13 +1,6 @@
 """Runs and reviews."""
 
-import strawberry
+from worklore.api.runs.queries import RunQueries
+from worklore.api.runs.writes import RunMutations
 
-
-@strawberry.type
-class RunQueries:
-    pass
-
-
-@strawberry.type
-class RunMutations:
-    pass
+__all__ = ["RunMutations", "RunQueries"]

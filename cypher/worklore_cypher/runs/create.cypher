@@ -1,0 +1,19 @@
+CYPHER 5
+// Returns the runs that already hold a slot, in whose place nothing is created. Of two writers at
+// once the slot's constraint stops one, whose next attempt finds the other's run.
+UNWIND $rows AS row
+MATCH (scope:Scope {id: row.run.scope})
+OPTIONAL MATCH (holder:Run {slot: row.run.slot})
+CALL (row, scope, holder) {
+  WITH row, scope, holder
+  WHERE holder IS NULL
+  CREATE (trace:Trace)-[:TRACE_OF]->(run:Run)-[:IN_SCOPE]->(scope)
+  SET run = row.run, run.signals = row.signals, trace = row.trace
+  WITH run, row
+  UNWIND row.run.used AS id
+  MATCH (version:KnowledgeVersion {id: id})
+  CREATE (run)-[:USED]->(version)
+}
+WITH holder
+WHERE holder IS NOT NULL
+RETURN holder { .* } AS row

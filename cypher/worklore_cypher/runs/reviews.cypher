@@ -1,0 +1,4 @@
+CYPHER 5
+UNWIND $ids AS id
+MATCH (review:Review {id: id})
+RETURN review { .* } AS row
