@@ -1,5 +1,6 @@
 """What agents did, what reviewers made of it, and how well each agent is doing."""
 
+from worklore.runs.evaluation import evaluate
 from worklore.runs.inputs import NewReview, NewRun, NewRuns, ReviewFilter, RunFilter, Selection
 from worklore.runs.models import (
     Check,
@@ -43,6 +44,7 @@ __all__ = [
     "ToolStatus",
     "Trace",
     "Verdict",
+    "evaluate",
     "expire",
     "get_reviews",
     "get_runs",

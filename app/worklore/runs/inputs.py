@@ -80,3 +80,8 @@ class RunFilter(Selection):
 class ReviewFilter(Selection):
     reviewer: Ref | None = None
     verdict: Verdict | None = None
+
+
+class Trend(Input):
+    days: Annotated[int, Field(ge=1, le=3_660)]
+    earlier: Annotated[int, Field(ge=1, le=1_000)]

@@ -94,7 +94,7 @@ class Series(Value):
     recorder: str
     step: str | None
     model: str | None
-    signals: list[bytes]
+    uncorrected: list[bytes]
     corrected: list[tuple[bytes, list[str]]]
 
 

@@ -14,7 +14,10 @@ WHERE run.recorder STARTS WITH coalesce($recorder, '')
   AND ($since IS NULL OR run.startedAt >= $since)
   AND ($before IS NULL OR run.startedAt < $before)
 WITH run.recorder AS recorder, run.step AS step, run.model AS model,
-     collect(run.signals) AS signals,
-     collect(CASE WHEN run.correctedFields IS NOT NULL THEN [run.signals, run.correctedFields] END)
-       AS corrected
-RETURN {recorder: recorder, step: step, model: model, signals: signals, corrected: corrected} AS row
+     run.signals AS signals, run.correctedFields AS fields
+WITH recorder, step, model,
+     collect(CASE WHEN fields IS NULL THEN signals END) AS uncorrected,
+     collect(CASE WHEN fields IS NOT NULL THEN [signals, fields] END) AS corrected
+RETURN {
+  recorder: recorder, step: step, model: model, uncorrected: uncorrected, corrected: corrected
+} AS row

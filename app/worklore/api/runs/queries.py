@@ -1,4 +1,4 @@
-"""Finding runs and reviews."""
+"""Finding and evaluating runs."""
 
 import strawberry
 
@@ -6,6 +6,7 @@ from worklore import runs
 from worklore.api.base import PageInfo, given, mirrors, paging
 from worklore.api.context import Info
 from worklore.api.filters import Period
+from worklore.api.runs.evaluation import AgentEvaluation
 from worklore.api.runs.types import Review, Run
 from worklore.core.errors import within
 from worklore.core.values import V, parse
@@ -58,7 +59,7 @@ class ReviewFilter(EvaluationFilter):
 
 @strawberry.type
 class RunPage:
-    """One page of runs. `evaluation` counts them."""
+    """One page of runs. `agentEvaluation` counts them."""
 
     nodes: list[Run]
     """What is on this page."""
@@ -104,3 +105,11 @@ class RunQueries:
         chosen = _parsed(runs.ReviewFilter, filter)
         page = await info.context.read(runs.list_reviews, chosen, paging(first, after))
         return ReviewPage(nodes=mirrors(page.nodes, Review.of), page_info=PageInfo.of(page))
+
+    @strawberry.field
+    async def agent_evaluation(
+        self, info: Info, filter: EvaluationFilter | None = None
+    ) -> AgentEvaluation:
+        """How agents are doing, over the runs that the caller may read."""
+        chosen = _parsed(runs.Selection, filter)
+        return AgentEvaluation.of(await info.context.read(runs.evaluate, chosen))
