@@ -23,11 +23,12 @@ from worklore.runs.reading import (
     reviews_of,
 )
 from worklore.runs.recording import record, record_all
-from worklore.runs.retention import expire
+from worklore.runs.retention import EXPIRY, expire
 from worklore.runs.reviewing import review
 from worklore.runs.rules import kept_since, may_read
 
 __all__ = [
+    "EXPIRY",
     "Check",
     "CheckKind",
     "CheckResult",

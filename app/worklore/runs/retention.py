@@ -1,14 +1,20 @@
 """Destroying runs that are past their retention. Readers hide them without waiting for this."""
 
-from worklore import access, policy
+from datetime import timedelta
+
+from worklore import access, jobs, policy
 from worklore.core.values import Input
-from worklore.graph import ByIds, WriteTx
+from worklore.graph import ByIds, Tx, WriteTx
 from worklore.runs import limits, rules
 from worklore.runs.statements import DESTROY, EXPIRED, GOVERNED, ExpiredParams, Retention
 
 
 def expire(tx: WriteTx, most: int = limits.EXPIRY_BATCH) -> int:
     """Destroy up to `most` runs, of any tenant, with their traces and reviews. Returns how many."""
+    return len(tx.run(DESTROY, ByIds(ids=sorted(_expired(tx, most)))))
+
+
+def _expired(tx: Tx, most: int) -> list[str]:
     scopes = access.load_scopes(tx, tx.all(GOVERNED, Input()))
     now = tx.now()
     retentions = [
@@ -16,5 +22,14 @@ def expire(tx: WriteTx, most: int = limits.EXPIRY_BATCH) -> int:
         for id, in_force in policy.in_force(tx, scopes.values()).items()
         if in_force.policy.run_retention_days is not None
     ]
-    expired = tx.all(EXPIRED, ExpiredParams(limits=retentions, most=most))
-    return len(tx.run(DESTROY, ByIds(ids=sorted(expired))))
+    return tx.all(EXPIRED, ExpiredParams(limits=retentions, most=most))
+
+
+def _expire_some(tx: WriteTx, _job: jobs.Job) -> jobs.Step:
+    gone = expire(tx)
+    return jobs.more(Input(), runs=gone) if gone else jobs.done()
+
+
+EXPIRY = jobs.Schedule(
+    "runs.expire", timedelta(minutes=10), _expire_some, needed=lambda tx: bool(_expired(tx, 1))
+)

@@ -9,6 +9,7 @@ from worklore import knowledge
 from worklore.api.base import Mirror, link, mirrors, paging
 from worklore.api.context import Info
 from worklore.api.lazy import ActorRef
+from worklore.api.runs.types import model_field
 from worklore.core.values import parse
 from worklore.runs import evaluation, rates
 from worklore.runs.evaluation import Dimension, Measure, PeriodLength
@@ -77,16 +78,13 @@ class EvaluationGroup(Mirror[evaluation.Group]):
 
     agent: ActorRef | None = link(lambda group: group.key.agent)
     """Who recorded them."""
+    language_model: str | None = model_field(lambda group: group.key.model)
+    """Their language model."""
 
     @strawberry.field
     def step(self) -> str | None:
         """Their step."""
         return self.model.key.step
-
-    @strawberry.field(name="model")
-    def language_model(self) -> str | None:
-        """Their language model."""
-        return self.model.key.model
 
     @strawberry.field
     def evaluation(self) -> "AgentEvaluation":
@@ -132,7 +130,7 @@ class EvaluationComparison(Mirror[evaluation.Comparison]):
     ) -> RateChange | None:
         """How far a rate moved. Null if either side has no sample."""
         moved = rates.change(self.model.before.rate(of), self.model.after.rate(of))
-        return moved and RateChange.of(moved)
+        return RateChange.of(moved) if moved else None
 
 
 def _rate(measure: Measure) -> Any:

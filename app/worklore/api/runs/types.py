@@ -1,5 +1,6 @@
 """Runs and reviews, as callers read them."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any
 
@@ -26,6 +27,15 @@ def _json(name: str) -> Any:
         return _decoded(getattr(root.model, name))
 
     return strawberry.field(resolver=resolve)
+
+
+def model_field(name_of: Callable[[Any], str | None]) -> Any:
+    """The field `model`, under another name in Python, where that is the mirrored value."""
+
+    def resolve(root: Any) -> Any:
+        return name_of(root.model)
+
+    return strawberry.field(name="model", resolver=resolve)
 
 
 @strawberry.type
@@ -100,6 +110,8 @@ class Run(Node, Mirror[runs.Run]):
     """The step that it carried out."""
     capture: Capture
     """How much of it was recorded. With OFF nothing was, and its id leads nowhere."""
+    language_model: str | None = model_field(lambda run: run.model)
+    """The language model."""
     status: RunStatus
     """How it ended."""
     verdict: Verdict | None
@@ -116,11 +128,6 @@ class Run(Node, Mirror[runs.Run]):
     """The tokens sent to the model."""
     output_tokens: int | None
     """The tokens that the model wrote."""
-
-    @strawberry.field(name="model")  # a mirror's own `model` is its value
-    def language_model(self) -> str | None:
-        """The language model."""
-        return self.model.model
 
     async def _trace(self, info: Info) -> runs.Trace:
         return await info.context.load(runs.get_traces, self.model.id) or runs.Trace()
