@@ -1,12 +1,11 @@
 """How agents are doing. One statement fetches the figures, and all slicing is done in numpy."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from heapq import nsmallest
-from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +21,7 @@ from worklore.runs.reading import reach
 from worklore.runs.statements import SIGNALS
 
 _DAY = 86_400
+_DAWN = datetime.min.replace(tzinfo=UTC)
 
 
 class Dimension(StrEnum):
@@ -110,22 +110,10 @@ class Comparison(NamedTuple):
 
 
 @dataclass(frozen=True)
-class _Table:
-    """A row for each run."""
-
-    records: NDArray[np.void]
-    keys: Sequence[Key]
-    key_of: NDArray[np.intp]
-    corrections: Sequence[Sequence[str]]
-    correction_of: NDArray[np.intp]
-    """An index into `corrections`, or -1."""
-
-
-@dataclass(frozen=True)
 class Evaluation:
     """Some runs. Each way of slicing them gives evaluations again."""
 
-    table: _Table
+    table: signals.Table
     rows: NDArray[np.intp]
     until: datetime
     """Where its time ends, and so where a trend looks back from."""
@@ -152,18 +140,19 @@ class Evaluation:
 
     def corrected_fields(self, most: int) -> list[tuple[str, int]]:
         """Each with the number of runs in which it was corrected, the highest first."""
-        chosen = self.table.correction_of[self.rows]
-        fields = (self.table.corrections[at] for at in chosen[chosen >= 0].tolist())
-        counts = Counter(chain.from_iterable(fields))
+        present, runs = np.unique(self.table.traits_of[self.rows], return_counts=True)
+        counts: Counter[str] = Counter()
+        for at, count in zip(present.tolist(), runs.tolist(), strict=True):
+            counts.update(dict.fromkeys(self.table.traits[at].corrected_fields, count))
         return nsmallest(most, counts.items(), key=lambda count: (-count[1], count[0]))
 
     def by(self, dimensions: Collection[Dimension], most: int) -> list[Group]:
         """The largest groups first."""
         shown = [dimension in dimensions for dimension in Dimension]
-        present, series = np.unique(self.table.key_of[self.rows], return_inverse=True)
+        present, series = np.unique(self.table.traits_of[self.rows], return_inverse=True)
         coarse = [
-            Key(*(part if show else None for part, show in zip(key, shown, strict=True)))
-            for key in (self.table.keys[at] for at in present.tolist())
+            Key(*(part if show else None for part, show in zip(traits, shown, strict=False)))
+            for traits in (self.table.traits[at] for at in present.tolist())
         ]
         keys = sorted(set(coarse), key=lambda key: [part or "" for part in key])
         number = {key: at for at, key in enumerate(keys)}
@@ -210,9 +199,6 @@ class Evaluation:
         return dict(zip(found.tolist(), np.split(self.rows[order], starts)[1:], strict=True))
 
 
-_DAWN = datetime.min.replace(tzinfo=UTC)
-
-
 def _end(since: datetime, length: PeriodLength) -> datetime:
     if length is PeriodLength.MONTH:
         return (since + timedelta(days=31)).replace(day=1)
@@ -221,20 +207,7 @@ def _end(since: datetime, length: PeriodLength) -> datetime:
 
 def evaluate(tx: Tx, caller: Caller, selection: Selection) -> Evaluation:
     """Over only the runs that the caller may read."""
-    series = tx.all(SIGNALS, reach(tx, caller, selection))
-    corrected = [pair for one in series for pair in one.corrected]
-    # The runs with corrected fields come last, so that their rows and their fields line up.
-    records = signals.unpack(
-        chain(*(one.uncorrected for one in series), (packed for packed, _ in corrected))
+    table, now = signals.unpack(tx.all(SIGNALS, reach(tx, caller, selection))), tx.now()
+    return Evaluation(
+        table, np.arange(len(table.records)), min(now, selection.period.before or now)
     )
-    sizes = [len(one.uncorrected) for one in series] + [len(one.corrected) for one in series]
-    rows = np.arange(len(records))
-    table = _Table(
-        records=records,
-        keys=[Key(one.recorder, one.step, one.model) for one in series],
-        key_of=np.repeat(np.tile(np.arange(len(series)), 2), np.array(sizes, np.intp)),
-        corrections=[fields for _, fields in corrected],
-        correction_of=np.maximum(rows - (len(records) - len(corrected)), -1),
-    )
-    now = tx.now()
-    return Evaluation(table, rows, min(now, selection.period.before or now))

@@ -60,8 +60,7 @@ def review(tx: WriteTx, caller: Caller, new: NewReview) -> Review:
         review=given,
         supersedes=earlier.id if earlier else None,
         verdict=verdict,
-        corrected_fields=sorted(fields) or None,
-        signals=signals.pack(run.model_copy(update={"verdict": verdict})),
+        signals=signals.pack(run.model_copy(update={"verdict": verdict}), fields),
     )
     tx.run(REVIEW, params)
     count_review(tx, caller, run.used, given.supports, earlier.supports if earlier else None)

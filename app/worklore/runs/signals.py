@@ -1,9 +1,16 @@
-"""A run's figures as one fixed-width record, so that numpy reads 100,000 of them at once."""
+"""All that evaluation needs of a run, as one value.
+
+Neo4j takes longer to read one more property than numpy takes for all of the arithmetic. So this
+is a fixed-width record of figures, followed by JSON that many runs have in common.
+"""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
+import orjson
 from numpy.typing import NDArray
 
 from worklore.runs.models import CheckResult, Run, RunStatus, Verdict
@@ -29,7 +36,23 @@ VERDICT = {None: 0, Verdict.CONFIRMED: 1, Verdict.CORRECTED: 2, Verdict.REJECTED
 """In each, 0 stands for a run that counts in no rate."""
 
 
-def pack(run: Run) -> bytes:
+class Traits(NamedTuple):
+    agent: str
+    step: str | None
+    model: str | None
+    corrected_fields: Sequence[str]
+
+
+class Table(NamedTuple):
+    """A row for each run."""
+
+    records: NDArray[np.void]
+    traits_of: NDArray[np.intp]
+    """An index into `traits`."""
+    traits: Sequence[Traits]
+
+
+def pack(run: Run, corrected_fields: Iterable[str] = ()) -> bytes:
     amounts = (run.duration_ms, run.input_tokens, run.output_tokens)
     record = (
         run.started_at.timestamp(),
@@ -39,8 +62,21 @@ def pack(run: Run) -> bytes:
         *(RESULT[result] for result in (run.schema_result, run.guideline_result, run.other_result)),
         VERDICT[run.verdict],
     )
-    return np.array(record, RECORD).tobytes()
+    traits = orjson.dumps((run.step, run.model, sorted(corrected_fields)))
+    return np.array(record, RECORD).tobytes() + traits
 
 
-def unpack(packed: Iterable[bytes]) -> NDArray[np.void]:
-    return np.frombuffer(b"".join(packed), RECORD)
+def unpack(by_agent: Collection[tuple[str, Sequence[bytes]]]) -> Table:
+    width = RECORD.itemsize
+    numbers: dict[tuple[str, bytes], int] = {}
+    traits_of = [
+        numbers.setdefault((agent, packed[width:]), len(numbers))
+        for agent, runs in by_agent
+        for packed in runs
+    ]
+    figures = [packed[:width] for packed in chain.from_iterable(runs for _, runs in by_agent)]
+    return Table(
+        np.frombuffer(b"".join(figures), RECORD),
+        np.array(traits_of, np.intp),
+        [Traits(agent, *orjson.loads(traits)) for agent, traits in numbers],
+    )

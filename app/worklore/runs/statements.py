@@ -33,7 +33,6 @@ class ReviewParams(Input):
     review: Review
     supersedes: str | None
     verdict: Verdict
-    corrected_fields: Sequence[str] | None
     signals: bytes
 
 
@@ -88,16 +87,6 @@ class ReviewPageParams(PageParams):
     reviewer: str | None
 
 
-class Series(Value):
-    """The packed figures of the runs that share a recorder, a step and a model."""
-
-    recorder: str
-    step: str | None
-    model: str | None
-    uncorrected: list[bytes]
-    corrected: list[tuple[bytes, list[str]]]
-
-
 SETTING = Read("runs/setting", params=SettingParams, row=Setting)
 RUNS = Read("runs/runs", params=ByIds, row=Run)
 TRACES = Read("runs/traces", params=ByIds, row=tuple[str, Trace])
@@ -105,7 +94,7 @@ REVIEWS = Read("runs/reviews", params=ByIds, row=Review)
 REVIEWS_OF = Read("runs/reviews_of", params=ReviewsOfParams, row=tuple[str, int, list[Review]])
 PAGE = Read("runs/page", params=RunPageParams, row=Run)
 REVIEW_PAGE = Read("runs/review_page", params=ReviewPageParams, row=Review)
-SIGNALS = Read("runs/signals", params=Reach, row=Series)
+SIGNALS = Read("runs/signals", params=Reach, row=tuple[str, list[bytes]])
 GOVERNED = Read("runs/governed", params=Input, row=str)
 EXPIRED = Read("runs/expired", params=ExpiredParams, row=str)
 
