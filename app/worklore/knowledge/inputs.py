@@ -40,6 +40,8 @@ class NewItem(_Details):
     run_key: Label | None = None
     document: Label | None = None
     thread: Label | None = None
+    workflow: Ref | None = None
+    step: Label | None = None
 
 
 class NewItems(Input):

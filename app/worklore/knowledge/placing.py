@@ -7,6 +7,7 @@ from worklore import access
 from worklore.access import Actor, Audience, Caller, Partition, Scope, WriteScope
 from worklore.core.errors import InvalidInput, NotFound
 from worklore.graph import Tx
+from worklore.knowledge.attachments import Targets
 from worklore.knowledge.inputs import NewItem
 from worklore.knowledge.models import Draft, KnowledgeKind
 from worklore.knowledge.pipeline import Write
@@ -22,7 +23,7 @@ _COPIED = NewItem.model_fields.keys() & Draft.__dataclass_fields__.keys()
 
 
 class Placer:
-    """Places one call's items, looking up each scope and actor that they name only once."""
+    """Places one call's items, looking up whatever they name only once."""
 
     def __init__(self, tx: Tx, caller: Caller, items: Sequence[NewItem]) -> None:
         self._tx = tx
@@ -34,6 +35,7 @@ class Placer:
         self._actors = access.get_actors(
             tx, caller, (i.actor for i in items if i.actor is not None)
         )
+        self._targets = Targets(tx, caller, ((item.workflow, item.step) for item in items))
         if user := caller.represented:
             self._actors |= {user.id: user, user.handle: user}
 
@@ -51,6 +53,7 @@ class Placer:
                 field="kind",
             )
         scope = self._scope(item, subject, bound=bool(bindings))
+        self._targets.check(item.workflow, item.step)
         actor = subject.id if subject else None
         partition = Partition(self._caller.environment, scope.id, about, actor, owner)
         draft = Draft(partition=partition, **{name: getattr(item, name) for name in _COPIED})

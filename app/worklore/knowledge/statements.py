@@ -14,6 +14,8 @@ class Home(Input):
     about: str
     scope: str
     actor: str | None
+    workflow: str | None
+    step: str | None
 
 
 class CreateParams(Input):

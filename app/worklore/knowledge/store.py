@@ -91,6 +91,8 @@ def _create(tx: WriteTx, items: Sequence[Item]) -> None:
             about=item.partition.about,
             scope=item.partition.scope,
             actor=item.partition.actor,
+            workflow=item.workflow,
+            step=item.step,
         )
         for item in items
     ]

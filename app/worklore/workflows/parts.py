@@ -41,46 +41,84 @@ def plain_name(name: str | None) -> str:
 
 
 class StepKind(StrEnum):
+    """What does the work of a step."""
+
     AGENT = "AGENT"
+    """A language model, under a task contract."""
     CODE = "CODE"
+    """A program or a service."""
     HUMAN = "HUMAN"
+    """A person."""
     DECISION = "DECISION"
+    """A rule that picks an outcome."""
     SUB_WORKFLOW = "SUB_WORKFLOW"
+    """Holds other steps, or calls another workflow."""
     EVENT = "EVENT"
+    """Something that starts, interrupts or ends the work."""
     GATEWAY = "GATEWAY"
+    """Splits or joins paths."""
     MODEL = "MODEL"
+    """A model that is wired into an agent."""
     TOOL = "TOOL"
+    """A tool that is wired into an agent."""
     MEMORY = "MEMORY"
+    """A memory that is wired into an agent."""
     TASK = "TASK"
+    """Work of no stated kind."""
 
 
 class EdgeKind(StrEnum):
+    """A flow, a message, or wiring, whose source is something that its target works with."""
+
     SEQUENCE = "SEQUENCE"
+    """The target follows the source."""
     MESSAGE = "MESSAGE"
-    # Wiring: the source is something that the target works with.
+    """The source sends the target a message. Either may be a pool."""
     MODEL = "MODEL"
+    """Wires in a language model."""
     TOOL = "TOOL"
+    """Wires in a tool."""
     MEMORY = "MEMORY"
+    """Wires in a memory."""
     OUTPUT_PARSER = "OUTPUT_PARSER"
+    """Wires in a parser of its output."""
     EMBEDDING = "EMBEDDING"
+    """Wires in an embedding model."""
     VECTOR_STORE = "VECTOR_STORE"
+    """Wires in a vector store."""
     RETRIEVER = "RETRIEVER"
+    """Wires in a retriever."""
     RERANKER = "RERANKER"
+    """Wires in a reranker."""
     DOCUMENT = "DOCUMENT"
+    """Wires in a document loader."""
     TEXT_SPLITTER = "TEXT_SPLITTER"
+    """Wires in a text splitter."""
     RESOURCE = "RESOURCE"
+    """Any other wiring."""
 
 
 class ElementKind(StrEnum):
+    """What a part is that is neither step nor edge."""
+
     PROCESS = "PROCESS"
+    """Holds steps that run together."""
     COLLABORATION = "COLLABORATION"
+    """Holds pools."""
     POOL = "POOL"
+    """A participant, with the process that it runs."""
     LANE = "LANE"
+    """A role that steps are assigned to."""
     NOTE = "NOTE"
+    """A remark on the canvas."""
     DATA = "DATA"
+    """A data object or store."""
     ASSOCIATION = "ASSOCIATION"
+    """A line that is no flow, such as to a note."""
     LOOSE_FLOW = "LOOSE_FLOW"
+    """A flow with an end that is not connected."""
     OTHER = "OTHER"
+    """Anything else in the file, such as a message definition."""
 
 
 class TaskContract(Input):

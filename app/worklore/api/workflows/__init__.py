@@ -1,13 +1,6 @@
-"""Workflows."""
+"""Workflows, their versions and their ancestry."""
 
-import strawberry
+from worklore.api.workflows.mutations import WorkflowMutations
+from worklore.api.workflows.queries import WorkflowQueries
 
-
-@strawberry.type
-class WorkflowQueries:
-    pass
-
-
-@strawberry.type
-class WorkflowMutations:
-    pass
+__all__ = ["WorkflowMutations", "WorkflowQueries"]

@@ -16,9 +16,14 @@ from worklore.workflows.files.errors import malformed
 
 
 class Format(StrEnum):
+    """What a workflow can be exported as."""
+
     BPMN = "BPMN"
+    """BPMN 2.0 XML, with its diagram."""
     MERMAID = "MERMAID"
+    """A flowchart, for documents. It cannot be imported."""
     JSON = "JSON"
+    """Worklore's own JSON, which keeps everything."""
 
 
 @collector_paused()

@@ -16,6 +16,9 @@ from worklore.workflows.layout import Point
 from worklore.workflows.parts import AnyPart, Edge, EdgeKind, Element, ElementKind, Step, StepKind
 from worklore.workflows.structure import unused_key
 
+ID_SETTING = "workflowId"
+"""The setting that keeps the id by which other n8n workflows call this one."""
+
 _PRIVATE = {"credentials", "webhookId", "pinData"}
 _APPEARANCE = {"notesInFlow", "color", "width", "height"}
 
@@ -73,6 +76,9 @@ class _Connection(Value):
 
 
 class _Workflow(Value):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: str | None = None
     name: str | None = None
     nodes: list[_Node] = Field(max_length=limits.STEPS + limits.ELEMENTS)
     connections: dict[Label, dict[Label, list[list[_Connection] | None]]] | None = None
@@ -107,7 +113,7 @@ def read(document: dict[str, Any]) -> Definition:
     return Definition.of(
         parts,
         name=workflow.name or None,
-        settings=workflow.settings or {},
+        settings=(workflow.settings or {}) | ({ID_SETTING: workflow.id} if workflow.id else {}),
         layout={"shapes": shapes},
     )
 

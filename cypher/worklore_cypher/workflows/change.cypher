@@ -1,0 +1,3 @@
+CYPHER 5
+MATCH (workflow:Workflow {id: $id})
+SET workflow.name = $name, workflow.archivedAt = $archivedAt
