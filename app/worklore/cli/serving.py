@@ -1,9 +1,12 @@
 """The commands that run a server."""
 
+import _thread
 import logging
+import os
 import signal
 import sys
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -33,8 +36,16 @@ def serve(
     ] = None,
     host: Host = None,
     port: Port = None,
+    stop_with_stdin: Annotated[
+        bool,
+        typer.Option(
+            "--stop-with-stdin", help="Stop when standard input closes, as a child should."
+        ),
+    ] = False,
 ) -> None:
     """Run the server, with a Neo4j of its own unless WORKLORE_NEO4J_URI names one."""
+    if stop_with_stdin:
+        threading.Thread(target=_await_end_of_input, daemon=True).start()
     with _serving(data_dir=data_dir, host=host, port=port) as server:
         if server.operator_key_file.exists():
             print(f"The operator's key is in {server.operator_key_file}")
@@ -64,6 +75,12 @@ def schema() -> None:
     from worklore.api import sdl
 
     sys.stdout.buffer.write(sdl().encode())
+
+
+def _await_end_of_input() -> None:
+    while os.read(0, 4096):
+        pass
+    _thread.interrupt_main(signal.SIGTERM)
 
 
 @contextmanager

@@ -2,29 +2,30 @@
 
 from typing import Any, Self
 
-import httpx
+from worklore.client import Worklore
 
 
 class Cast:
     def __init__(self, url: str, keys: dict[str, str]) -> None:
         self.keys = keys
-        self._http = httpx.Client(base_url=url, timeout=60, trust_env=False)
+        self._url = url
+        self._clients: dict[str, Worklore] = {}
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._http.close()
+        for client in self._clients.values():
+            client.close()
+
+    def __getitem__(self, who: str) -> Worklore:
+        key = self.keys[who]
+        if key not in self._clients:
+            self._clients[key] = Worklore(self._url, key)
+        return self._clients[key]
 
     def ask(self, who: str, query: str, /, **variables: object) -> Any:
-        answer = self._http.post(
-            "/graphql",
-            json={"query": query, "variables": variables},
-            headers={"Authorization": f"Bearer {self.keys[who]}"},
-        ).json()
-        if "errors" in answer:
-            raise RuntimeError(f"The demo's request failed: {answer['errors'][0]['message']}")
-        (result,) = answer["data"].values()
+        (result,) = self[who].graphql(query, variables).values()
         return result
 
     def do(self, who: str, mutation: str, selection: str = "__typename", /, **input: object) -> Any:

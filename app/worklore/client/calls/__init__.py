@@ -1,0 +1,23 @@
+"""The client's methods, by feature. To add some, write a module and name its class here."""
+
+from worklore.client.calls.actors import ActorCalls
+from worklore.client.calls.audit import AuditCalls
+from worklore.client.calls.keys import KeyCalls
+from worklore.client.calls.knowledge import KnowledgeCalls
+from worklore.client.calls.policy import PolicyCalls
+from worklore.client.calls.raw import RawCalls
+from worklore.client.calls.recall import RecallCalls
+from worklore.client.calls.scopes import ScopeCalls
+
+
+class Calls(
+    ActorCalls,
+    AuditCalls,
+    KeyCalls,
+    KnowledgeCalls,
+    PolicyCalls,
+    RawCalls,
+    RecallCalls,
+    ScopeCalls,
+):
+    pass

@@ -1,0 +1,79 @@
+"""Policy: set by an organization, and tightened beneath it."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, TypedDict, Unpack
+
+from worklore.client.methods import call
+from worklore.client.operations import Mutation, Operation, Plan, camel
+from worklore.client.results import Result, ScopeRef
+
+
+class Settings(Result, frozen=True):
+    capture: str | None
+    run_retention_days: int | None
+    self_approval: bool | None
+    platform_contribution: bool | None
+    learning_reviews: int | None
+    learning_reviewers: int | None
+    promotion_reviews: int | None
+    promotion_reviewers: int | None
+    promotion_workspaces: int | None
+
+
+class Changes(TypedDict, total=False):
+    capture: Literal["FULL", "METADATA", "OFF"]
+    run_retention_days: int | None
+    self_approval: bool
+    platform_contribution: bool
+    learning_reviews: int
+    learning_reviewers: int
+    promotion_reviews: int
+    promotion_reviewers: int
+    promotion_workspaces: int
+
+
+class Source(Result, frozen=True):
+    setting: str
+    scope: ScopeRef | None
+    """None for a default."""
+
+
+class Policy(Result, frozen=True):
+    scope: ScopeRef
+    version: int
+    settings: Settings
+    sources: list[Source]
+
+
+GET = Operation("query($scope: String!) { policy(scope: $scope) {...} }", Policy, "scope")
+SET = Mutation("policySet.policy", Policy)
+
+
+class PolicyCalls:
+    @call
+    def policy(self, scope: str) -> Plan[Policy]:
+        """What is in force at a scope, and where each setting comes from."""
+        return GET(scope=scope)
+
+    @call
+    def set_policy(
+        self,
+        scope: str,
+        *,
+        inherit: Sequence[str] = (),
+        expected_version: int | None = None,
+        **settings: Unpack[Changes],
+    ) -> Plan[Policy]:
+        """Make `settings` the scope's own, and give up those named in `inherit`."""
+        return SET(
+            scope=scope,
+            settings=_camel_throughout(settings),
+            inherit=[camel(name) for name in inherit],
+            expected_version=expected_version,
+        )
+
+
+def _camel_throughout(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {camel(name): _camel_throughout(part) for name, part in value.items()}
+    return [_camel_throughout(part) for part in value] if isinstance(value, list | tuple) else value
