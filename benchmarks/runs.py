@@ -17,6 +17,7 @@ RUNS = 100_000
 STEPS = ("classify", "extract", "match", "approve", "post")
 MODELS = ("small", "medium", "large")
 DAYS = 90
+HEAD = "workflow { head { id } }"
 VIEWER = "{ viewer { environment } }"
 EVALUATION = """
 query($agent: String!, $learning: ID!) {
@@ -45,6 +46,8 @@ class Loaded:
     agent: Caller
     reviewer: Caller
     workspaces: list[str]
+    workflow_versions: dict[str, str]
+    """By workspace. Each has `STEPS`."""
     guideline: str
     items: list[str]
     """Memories of the organization."""
@@ -66,11 +69,17 @@ def load(server: Server, count: int = RUNS, reviewed: float = 0.02, slug: str = 
     rule = {"scope": slug, "kind": "GUIDELINE", "text": "Give dates in ISO 8601."}
     notes = [{"scope": slug, "text": f"Supplier {n} bills in arrears."} for n in range(50)]
     stored = admin.do("remember", "items { id versions(first: 1) { nodes { id } } }", items=notes)
+    definition = {"steps": [{"key": key, "kind": "AGENT"} for key in STEPS]}
+    created = {
+        path: admin.do("workflowCreate", HEAD, scope=path, name="Invoices", definition=definition)
+        for path in workspaces
+    }
     loaded = Loaded(
         admin=admin,
         agent=admin.as_actor("extractor"),
         reviewer=admin.as_actor("reviewer"),
         workspaces=workspaces,
+        workflow_versions={path: one["workflow"]["head"]["id"] for path, one in created.items()},
         guideline=admin.remember([rule])[0],
         items=[item["id"] for item in stored["items"]],
         versions=[item["versions"]["nodes"][0]["id"] for item in stored["items"]],
@@ -95,12 +104,14 @@ def invented_runs(loaded: Loaded, numbers: range) -> Iterator[dict[str, Any]]:
     chance, now = random.Random(numbers.start), datetime.now(UTC)
     for number in numbers:
         schema, rule = chance.choices(("PASSED", "FAILED"), (9, 1), k=2)
+        workspace = chance.choice(loaded.workspaces)
         yield {
-            "scope": chance.choice(loaded.workspaces),
+            "scope": workspace,
             "runKey": f"invoice-{number}",
             "input": {"text": f"Invoice {number} of 3 April, for 120.00 euros, due in 30 days."},
             "output": {"number": number, "date": "2026-03-04", "total": "120.00"},
             "used": [loaded.versions[0], *chance.sample(loaded.versions[1:], 2)],
+            "workflowVersion": loaded.workflow_versions[workspace],
             "step": chance.choice(STEPS),
             "model": chance.choice(MODELS),
             "tools": [{"name": "find_supplier", "arguments": {"invoice": number}, "result": 7}],

@@ -1,8 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.runs.stories import PAYABLES, listed, record, review, set_policy
 from tests.support.api import refused
-from worklore import runs
+from tests.workflows.studio import Studio
+from worklore import jobs, runs
 
 WHOLE = """id capture input output failure status model step durationMs modelMs inputTokens
 outputTokens recorder { handle } user { handle } used { id }
@@ -141,6 +144,25 @@ def test_a_run_cites_only_what_its_recorder_reads_and_shows_only_what_its_reader
         assert world.names(version["knowledge"] for version in used) == sees
 
 
+def test_a_run_names_a_step_of_a_workflow_version_that_its_recorder_reads(load_world):
+    world = load_world("company")
+    studio = Studio(world)
+    ours = studio.version(studio.create("ana", "invoices", PAYABLES, "a>b"))
+    theirs = studio.version(studio.create("lee", "contracts", "acme/legal", "a>z"))
+
+    for caller, version in (("bot", theirs), ("bot", "nothing"), ("bot@TEST", ours)):
+        with refused("NOT_FOUND", "workflowVersion: No such workflow version"):
+            record(world, caller, workflowVersion=version, step="z")
+    with refused("NOT_FOUND", "step: No such step"):
+        record(world, "bot", workflowVersion=ours, step="z")
+    record(world, "bot", step="z")
+    whole = record(world, "bot", workflowVersion=ours)
+    run = record(world, "bot", "id workflowVersion { id }", workflowVersion=ours, step="b")
+
+    assert run["workflowVersion"] == {"id": ours}
+    assert listed(world, "rev", workflow=studio.ids["invoices"]) == [run["id"], whole]
+
+
 def test_who_may_record_where(load_world):
     world = load_world("company")
     assert record(world, "roamer", at="acme/legal")
@@ -182,7 +204,13 @@ def test_bad_input_names_its_field_and_a_batch_lands_whole_or_not_at_all(load_wo
     assert listed(world, "rev") == [second["id"], first["id"]]
 
 
-def test_retention_hides_at_once_and_destroys_in_batches(load_world, clock, graph):
+@pytest.fixture
+def no_upkeep(server):
+    with server.upkeep.paused():
+        yield
+
+
+def test_retention_hides_at_once_and_destroys_in_batches(load_world, clock, graph, no_upkeep):
     world = load_world("company")
     old = [record(world, "bot", runKey=str(n), input="old") for n in range(4)]
     verdict = review(world, "rev", old[1])
@@ -197,8 +225,7 @@ def test_retention_hides_at_once_and_destroys_in_batches(load_world, clock, grap
     assert again not in old
 
     assert graph.write(lambda tx: runs.expire(tx, 2)) == 2
-    while graph.write(runs.expire):
-        pass
+    jobs.Worker(graph, {}, [runs.EXPIRY]).run_schedule(runs.EXPIRY.kind)
     left = """MATCH (n:Run|Review|Trace) WHERE n.id IN $ids OR n.input = '"old"' RETURN n"""
     assert graph.script(left, ids=[*old, verdict]) == []
     assert listed(world, "acme") == [again, elsewhere]

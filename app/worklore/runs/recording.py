@@ -16,7 +16,17 @@ from worklore.runs import limits, rules, signals
 from worklore.runs.capture import admit
 from worklore.runs.inputs import NewRun, NewRuns
 from worklore.runs.models import Check, CheckKind, CheckResult, Run, RunStatus, Trace
-from worklore.runs.statements import CREATE, DESTROY, SETTING, CreateParams, Recorded, SettingParams
+from worklore.runs.statements import (
+    CREATE,
+    DESTROY,
+    SETTING,
+    CreateParams,
+    FoundStage,
+    Recorded,
+    SettingParams,
+    Stage,
+)
+from worklore.workflows.reading import may_read as may_read_workflow
 
 CLOCK_SKEW = timedelta(hours=1)
 """How far ahead of ours a recorder's clock may be."""
@@ -35,6 +45,7 @@ class _Known(NamedTuple):
     paths: Mapping[str, Sequence[Scope]]
     versions: Collection[str]
     guidelines: Collection[str]
+    stages: Mapping[Stage, FoundStage]
 
 
 def record(tx: WriteTx, caller: Caller, new: NewRun) -> Run:
@@ -98,6 +109,7 @@ def _look_up(tx: Tx, caller: Caller, runs: Collection[NewRun]) -> _Known:
         scopes=list({new.scope for new in runs}),
         versions=list({id for new in runs for id in new.used}),
         guidelines=list({c.guideline for new in runs for c in new.checks if c.guideline}),
+        stages=list({stage for new in runs if (stage := _stage(new))}),
     )
     found = tx.one(SETTING, params)
     scopes = {scope.id: scope for _, path in found.paths for scope in path}
@@ -108,6 +120,11 @@ def _look_up(tx: Tx, caller: Caller, runs: Collection[NewRun]) -> _Known:
         {ref: path for ref, path in paths.items() if access.may_see(caller, path[0])},
         {id for id, partition in found.versions if partition in readable},
         {id for id, partition in found.guidelines if partition in readable},
+        {
+            stage: at
+            for stage, at in found.stages
+            if may_read_workflow(caller, at.environment, at.scope)
+        },
     )
 
 
@@ -143,6 +160,7 @@ def _draft(caller: Caller, new: NewRun, known: _Known, now: datetime) -> _Draft:
         user=caller.acting_for,
         run_key=new.run_key,
         slot=new.run_key and digest(owner, new.run_key),
+        workflow=_workflow(new, known),
         workflow_version=new.workflow_version,
         step=new.step,
         used=tuple(dict.fromkeys(new.used)),
@@ -173,6 +191,21 @@ def _check_citations(new: NewRun, known: _Known) -> None:
     for position, check in enumerate(new.checks):
         if check.guideline is not None and check.guideline not in known.guidelines:
             raise NotFound("guideline", field=f"checks[{position}].guideline")
+
+
+def _stage(new: NewRun) -> Stage | None:
+    version = new.workflow_version
+    return None if version is None else Stage(version=version, step=new.step)
+
+
+def _workflow(new: NewRun, known: _Known) -> str | None:
+    if (stage := _stage(new)) is None:
+        return None
+    if (found := known.stages.get(stage)) is None:
+        raise NotFound("workflow version", field="workflowVersion")
+    if new.step is not None and not found.has_step:
+        raise NotFound("step in that version", field="step")
+    return found.workflow
 
 
 def _result(checks: Sequence[Check], kind: CheckKind) -> CheckResult:

@@ -7,16 +7,32 @@ from worklore.graph import ById, ByIds, Read, Write
 from worklore.runs.models import Review, Run, RunStatus, Trace, Verdict
 
 
+class Stage(Input):
+    """Where in a workflow a run says that it ran."""
+
+    version: str
+    step: str | None
+
+
+class FoundStage(Value):
+    workflow: str
+    environment: Environment
+    scope: Scope
+    has_step: bool
+
+
 class SettingParams(Input):
     scopes: Sequence[str]
     versions: Sequence[str]
     guidelines: Sequence[str]
+    stages: Sequence[Stage]
 
 
 class Setting(Value):
     paths: Sequence[tuple[str, Sequence[Scope]]]
     versions: Sequence[tuple[str, StoredPartition]]
     guidelines: Sequence[tuple[str, StoredPartition]]
+    stages: Sequence[tuple[Stage, FoundStage]]
 
 
 class Recorded(Input):

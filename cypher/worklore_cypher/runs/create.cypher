@@ -10,6 +10,9 @@ CALL (row, scope, holder) {
   CREATE (trace:Trace)-[:TRACE_OF]->(run:Run)-[:IN_SCOPE]->(scope)
   SET run = row.run, run.signals = row.signals, trace = row.trace
   WITH run, row
+  OPTIONAL MATCH (stage:WorkflowVersion {id: row.run.workflowVersion})
+  FOREACH (_ IN CASE WHEN stage IS NULL THEN [] ELSE [1] END | CREATE (run)-[:RAN]->(stage))
+  WITH run, row
   UNWIND row.run.used AS id
   MATCH (version:KnowledgeVersion {id: id})
   CREATE (run)-[:USED]->(version)

@@ -1,6 +1,6 @@
 CYPHER 5
-// All that recording must check, in one round trip: each named scope with the path above it, and
-// the partition of each cited version and guideline.
+// All that recording must check, in one round trip: each named scope with the path above it, the
+// partition of each cited version and guideline, and each workflow version with its step.
 RETURN {
   paths: COLLECT {
     UNWIND $scopes AS ref
@@ -22,5 +22,16 @@ RETURN {
     MATCH (item:Knowledge {id: id})
     WHERE item.kind = 'GUIDELINE'
     RETURN [id, item.partition]
+  },
+  stages: COLLECT {
+    UNWIND $stages AS stage
+    MATCH (version:WorkflowVersion {id: stage.version})
+    MATCH (scope:Scope {id: version.scope})
+    RETURN [stage, version {
+      .workflow,
+      .environment,
+      scope: scope { .*, lineage: [(scope)-[:CHILD_OF*0..]->(above) | above.id] },
+      hasStep: EXISTS { (:Step {workflow: version.workflow, key: stage.step, version: version.id}) }
+    }]
   }
 } AS row

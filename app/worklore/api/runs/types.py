@@ -12,6 +12,7 @@ from worklore import runs
 from worklore.api.base import Connection, Mirror, Node, connect, link, links, node, paging
 from worklore.api.context import Info
 from worklore.api.lazy import ActorRef, KnowledgeRef, KnowledgeVersionRef, ScopeRef
+from worklore.api.workflows.types import Workflow, WorkflowVersion
 from worklore.policy import Capture
 from worklore.runs import CheckKind, CheckResult, RunStatus, ToolStatus, Verdict
 
@@ -106,6 +107,10 @@ class Run(Node, Mirror[runs.Run]):
     """Its recorder's name for it."""
     used: list[KnowledgeVersionRef] = links(lambda run: run.used)
     """The versions that it was served, as far as the caller may read them."""
+    workflow: Workflow | None = link(lambda run: run.workflow)
+    """The workflow that it was part of, if the caller may read it."""
+    workflow_version: WorkflowVersion | None = link(lambda run: run.workflow_version)
+    """The version of that workflow."""
     step: str | None
     """The step that it carried out."""
     capture: Capture
