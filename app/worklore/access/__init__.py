@@ -14,7 +14,15 @@ from worklore.access.actors import (
     update_user,
     users,
 )
-from worklore.access.auditing import audit_log, get_jobs, list_jobs
+from worklore.access.auditing import (
+    audit_log,
+    get_jobs,
+    lapsed_keys,
+    list_jobs,
+    once_readable,
+    record_denials,
+    verify_audit_log,
+)
 from worklore.access.founding import NewOrganization, create_organization, found_platform
 from worklore.access.identity import USER_HEADER, Credentials, identify, identify_writer, stand
 from worklore.access.keys import (
@@ -137,6 +145,7 @@ __all__ = [
     "identify_writer",
     "is_leaf",
     "keys_of",
+    "lapsed_keys",
     "list_jobs",
     "load_actors",
     "load_scopes",
@@ -147,10 +156,12 @@ __all__ = [
     "may_see",
     "may_stand",
     "new_secret",
+    "once_readable",
     "organization_of",
     "organizations",
     "oversees",
     "readable",
+    "record_denials",
     "require",
     "require_admin",
     "revoke_key",
@@ -163,5 +174,6 @@ __all__ = [
     "update_scope",
     "update_user",
     "users",
+    "verify_audit_log",
     "works_in",
 ]

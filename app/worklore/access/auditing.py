@@ -1,19 +1,66 @@
-"""Who may look at what has happened: the audit log, and jobs."""
+"""Who may look at what has happened: the audit log, the feed of changes, and jobs."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from worklore import audit, jobs
 from worklore.access import rules
-from worklore.access.lookup import get_scope
-from worklore.access.models import Caller, Role
+from worklore.access.identity import Credentials, identify
+from worklore.access.lookup import get_actor, get_scope, organization_of, readable
+from worklore.access.models import Caller, Partition, Role
+from worklore.access.statements import KEYS
+from worklore.core.errors import Forbidden
+from worklore.core.ids import prefix_of
 from worklore.core.paging import Page, Paging
-from worklore.graph import Tx
+from worklore.graph import ByIds, Graph, Tx, WriteTx
 
 
-def audit_log(tx: Tx, caller: Caller, ref: str | None, paging: Paging) -> Page[audit.AuditEntry]:
+def audit_log(
+    tx: Tx, caller: Caller, ref: str | None, filter: audit.Filter, paging: Paging
+) -> Page[audit.AuditEntry]:
     scope = get_scope(tx, caller, ref or caller.organization)
     rules.require(caller, Role.AUDITOR, scope, "read the audit log")
-    return audit.page(tx, caller, scope, paging)
+    if filter.actor is not None and not prefix_of(filter.actor):  # an id may be of someone gone
+        actor = get_actor(tx, caller, filter.actor, "filter.actor")
+        filter = filter.model_copy(update={"actor": actor.id})
+    return audit.page(tx, caller, scope, filter, paging)
+
+
+def verify_audit_log(graph: Graph, caller: Caller, kept: str | None) -> audit.Verification:
+    organization = graph.read(lambda tx: organization_of(tx, caller))
+    rules.require(caller, Role.AUDITOR, organization, "verify the audit log")
+    return audit.verify(graph, caller, organization.id, kept)
+
+
+def record_denials(graph: Graph, credentials: Credentials, denials: Sequence[str]) -> None:
+    def record(tx: WriteTx) -> None:
+        try:
+            caller = identify(tx, credentials)
+        except Forbidden:  # naming a user is what was denied
+            caller = identify(tx, Credentials(credentials.hash))
+        if caller.newcomer:  # a refused write makes no guest
+            caller = caller.model_copy(update={"represented": None})
+        organization = organization_of(tx, caller)
+        for denial in denials:
+            audit.record_denial(tx, caller, denial, organization)
+
+    graph.write(record)
+
+
+def once_readable(tx: Tx, caller: Caller, ids: Sequence[str]) -> set[str]:
+    """Those of the ids that are of forgotten items which the caller could otherwise read."""
+    partitions = {id: Partition.parse(where) for id, where in audit.tombstones(tx, ids).items()}
+    allowed = readable(tx, caller, set(partitions.values()))
+    return {id for id, partition in partitions.items() if partition in allowed}
+
+
+def lapsed_keys(tx: Tx, ids: Collection[str]) -> set[str]:
+    """The keys that are revoked, expired or gone. A hint to identify their callers again."""
+    now = tx.now()
+    return set(ids) - {
+        key.id
+        for key in tx.all(KEYS, ByIds(ids=list(ids)))
+        if not key.revoked_at and (key.expires_at is None or key.expires_at > now)
+    }
 
 
 def get_jobs(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, jobs.Job]:

@@ -3,5 +3,6 @@
 from worklore.api.context import Services
 from worklore.api.http import GraphQLEndpoint
 from worklore.api.schema import sdl
+from worklore.api.websocket import WebSocketEndpoint
 
-__all__ = ["GraphQLEndpoint", "Services", "sdl"]
+__all__ = ["GraphQLEndpoint", "Services", "WebSocketEndpoint", "sdl"]

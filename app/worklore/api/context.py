@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cached_property, partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import strawberry
@@ -11,6 +12,7 @@ from strawberry.dataloader import DataLoader
 
 from worklore import access
 from worklore.access import Caller, Credentials
+from worklore.api.watching import Watcher
 from worklore.core import limits
 from worklore.core.errors import LimitExceeded
 from worklore.graph import Graph, Tx, WriteTx
@@ -36,6 +38,10 @@ class Services:
     readers: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(32, "read"))
     writers: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(32, "write"))
 
+    @cached_property
+    def watcher(self) -> Watcher:
+        return Watcher(self.graph, self.readers)
+
 
 class Context:
     def __init__(self, services: Services, credentials: Credentials) -> None:
@@ -46,9 +52,10 @@ class Context:
         """The graph has accepted the key during this request."""
         self.known: dict[str, Any] = {}
         """Nodes that this caller may see and that are already at hand, by id."""
+        self.spent = 0
+        """How many objects the answer holds so far."""
         self._caller: asyncio.Future[Caller] | None = None
         self._loaders: dict[Hashable, DataLoader[str, Any]] = {}
-        self._spent = 0
 
     async def caller(self) -> Caller:
         if self._caller is None:
@@ -78,10 +85,21 @@ class Context:
 
         loop = asyncio.get_running_loop()
         result = await loop.run_in_executor(self.services.writers, self.services.graph.write, work)
+        self.refresh()
+        return result
+
+    async def on_graph(
+        self, service: Callable[Concatenate[Graph, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run a service that opens transactions of its own."""
+        work = partial(service, self.services.graph, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self.services.writers, work)
+
+    def refresh(self) -> None:
+        """Drop whatever was read so far, the caller's rights included."""
         self.now, self._caller = self.services.graph.clock(), None
         self.known.clear()
         self._loaders.clear()
-        return result
 
     async def recall(self, request: Request) -> Composition:
         """Recall identifies the caller in its own one statement."""
@@ -108,8 +126,8 @@ class Context:
 
     def spend(self, count: int) -> None:
         """The cost of a list without `first` is only guessed beforehand, so count it here too."""
-        self._spent += count
-        if self._spent > limits.QUERY_COST:
+        self.spent += count
+        if self.spent > limits.QUERY_COST:
             raise LimitExceeded("The answer holds too many objects. Nest fewer lists.")
 
     def _reading(self, work: Callable[[Tx], T]) -> asyncio.Future[T]:

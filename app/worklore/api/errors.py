@@ -5,10 +5,11 @@ import secrets
 import traceback
 from typing import Any
 
-from graphql import GraphQLError
+from graphql import FieldNode, GraphQLError
 from pydantic.alias_generators import to_camel
 
-from worklore.core.errors import WorkloreError
+from worklore.access import USER_HEADER
+from worklore.core.errors import Forbidden, PolicyViolation, WorkloreError
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +41,19 @@ def format_error(error: Exception) -> dict[str, Any]:
         extensions = {"code": "INTERNAL", "requestId": request}
     message = message.encode(errors="replace").decode()
     return formatted | {"message": message, "extensions": extensions}
+
+
+def denial_in(error: Exception) -> str | None:
+    """How the audit log names this error if it is a denial, such as `forbidden.roleGrant`."""
+    cause = error.original_error if isinstance(error, GraphQLError) else error
+    if not isinstance(cause, Forbidden | PolicyViolation):
+        return None
+    if cause.field == USER_HEADER:  # it fails every field alike, so only the request's counts
+        return "forbidden.actFor" if cause is error else None
+    # The field's name comes from the schema, whereas the error's path holds the caller's aliases.
+    nodes = getattr(error, "nodes", None) or ()
+    fields = [node.name.value for node in nodes if isinstance(node, FieldNode)]
+    return ".".join([cause.code.lower(), *fields[:1]])
 
 
 def _shortened(message: str) -> str:

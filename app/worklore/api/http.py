@@ -1,8 +1,6 @@
 """GraphQL over HTTP, as the graphql-http specification has it."""
 
-import json
-from collections.abc import Mapping, Sequence
-from inspect import isawaitable
+from collections.abc import Mapping
 from typing import Any
 
 import graphql
@@ -11,20 +9,26 @@ from cachetools import LRUCache
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
-from strawberry.execution.is_awaitable import optimized_is_awaitable
 
 from worklore.access import USER_HEADER, Credentials
+from worklore.api import sse
 from worklore.api.context import Context, Services
-from worklore.api.errors import format_error
+from worklore.api.execution import (
+    Answer,
+    Parameters,
+    authenticate,
+    execute,
+    failure,
+    loads,
+    streaming,
+)
 from worklore.api.operations import Malformed, prepare
-from worklore.api.schema import executable
 from worklore.core import limits
-from worklore.core.errors import InvalidInput, LimitExceeded, Unauthenticated
-from worklore.core.values import Value, parse
+from worklore.core.errors import InvalidInput, LimitExceeded, Unauthenticated, WorkloreError
+from worklore.core.values import parse
 
 JSON = "application/json"
 GRAPHQL_JSON = "application/graphql-response+json"
-_MOST_ERRORS = 100
 
 
 class Refusal(Exception):
@@ -32,13 +36,6 @@ class Refusal(Exception):
 
     def __init__(self, status: int, error: Exception, **headers: str) -> None:
         self.status, self.error, self.headers = status, error, headers
-
-
-class Parameters(Value):
-    query: str
-    operation_name: str | None = None
-    variables: dict[str, Any] | None = None
-    extensions: dict[str, Any] | None = None
 
 
 def credentials_of(headers: Mapping[str, str]) -> Credentials:
@@ -68,59 +65,64 @@ class GraphQLEndpoint:
         except ClientDisconnect:
             return
         except Unauthenticated as error:
-            status, body = 401, _failure([error])
+            status, body = 401, failure(error)
             headers["www-authenticate"] = "Bearer"
         except Refusal as refusal:
-            status, body = refusal.status, _failure([refusal.error])
+            status, body = refusal.status, failure(refusal.error)
             headers |= refusal.headers
         except Exception as error:
-            body = _failure(error.errors if isinstance(error, Malformed) else [error])
+            body = failure(error)
             if media_type == GRAPHQL_JSON:
                 code = body["errors"][0]["extensions"]["code"]
                 status = {"UNAVAILABLE": 503, "INTERNAL": 500}.get(code, 400)
+        if isinstance(body, sse.EventStream):
+            await body(scope, receive, send)
+            return
         response = Response(orjson.dumps(body), status, headers, f"{media_type}; charset=utf-8")
         await response(scope, receive, send)
 
-    async def _answer(self, request: Request) -> dict[str, Any]:
+    async def _answer(self, request: Request) -> Answer | sse.EventStream:
         context = Context(self._services, credentials_of(request.headers))
         key = context.credentials.hash
         if len(request.headers.getlist(USER_HEADER)) > 1:
             raise InvalidInput("Send it once.", field=USER_HEADER)
         if not self._familiar.get(key):
-            await context.caller()
+            await authenticate(context)
             self._familiar[key] = True
         try:
             return await _execute(request, context)
         finally:
             try:
                 if not context.authenticated:  # no answer leaves before the graph accepts the key
-                    await context.caller()
+                    await authenticate(context)
             except Unauthenticated:
                 self._familiar.pop(key, None)
                 raise
 
 
-async def _execute(request: Request, context: Context) -> dict[str, Any]:
+async def _execute(request: Request, context: Context) -> Answer | sse.EventStream:
     given = await _parameters(request)
-    operation = prepare(given.query, given.operation_name, given.variables or {})
+    accepted = request.headers.get("accept", "")
+    may_stream = sse.MEDIA_TYPE in accepted
+    must_stream = may_stream and "json" not in accepted
+    try:
+        operation = prepare(given.query, given.operation_name, given.variables or {})
+    except (Malformed, WorkloreError) as error:
+        if must_stream:
+            return sse.EventStream(sse.refusing(error))
+        raise
     kind = operation.definition.operation
-    if request.method == "GET" and kind is not graphql.OperationType.QUERY:
-        raise Refusal(405, InvalidInput("Only a query may use GET. Use POST."), allow="POST")
-    result = graphql.execute(
-        executable,
-        operation.document,
-        context_value=context,
-        variable_values=given.variables,
-        operation_name=given.operation_name,
-        is_awaitable=optimized_is_awaitable,  # type: ignore[arg-type]
-    )
-    if isawaitable(result):
-        result = await result
-    if not result.errors:
-        return {"data": result.data}
-    if result.data is None and not any(error.path for error in result.errors):
-        raise Malformed(result.errors)  # the variables did not fit
-    return {"data": result.data} | _failure(result.errors)
+    if request.method == "GET" and kind is graphql.OperationType.MUTATION:
+        raise Refusal(405, InvalidInput("A mutation cannot use GET. Use POST."), allow="POST")
+    subscribes = kind is graphql.OperationType.SUBSCRIPTION
+    if must_stream or (subscribes and may_stream):
+        return sse.EventStream(streaming(context, given, operation))
+    if subscribes:
+        raise InvalidInput(
+            f"A subscription needs a stream. Send the header `Accept: {sse.MEDIA_TYPE}`, or open "
+            "a WebSocket to this address with the subprotocol graphql-transport-ws."
+        )
+    return await execute(context, given, operation)
 
 
 async def _parameters(request: Request) -> Parameters:
@@ -128,11 +130,11 @@ async def _parameters(request: Request) -> Parameters:
         raise Refusal(415, InvalidInput(f"Send the header `Content-Type: {JSON}`."))
     try:
         if request.method == "POST":
-            return parse(Parameters, _loads(await _body(request)))
+            return parse(Parameters, loads(await _body(request)))
         given: dict[str, Any] = dict(request.query_params)
-        given |= {name: _loads(given[name]) for name in given.keys() & {"variables", "extensions"}}
+        given |= {name: loads(given[name]) for name in given.keys() & {"variables", "extensions"}}
         return parse(Parameters, given)
-    except InvalidInput as error:
+    except (InvalidInput, LimitExceeded) as error:
         raise Refusal(400, error) from None
 
 
@@ -144,21 +146,3 @@ async def _body(request: Request) -> bytearray:
             message = f"The body is over {limits.BODY_BYTES:,} bytes. Use several requests."
             raise Refusal(413, LimitExceeded(message))
     return body
-
-
-def _loads(text: bytearray | str) -> Any:
-    # Not orjson: this parser lets a lone surrogate through, to be refused by its field's name.
-    try:
-        return json.loads(text, parse_constant=_refuse_constant)
-    except ValueError as error:
-        raise InvalidInput(f"The request is not valid JSON: {error}.") from None
-    except RecursionError:
-        raise Refusal(400, LimitExceeded("The request's JSON nests too deep.")) from None
-
-
-def _refuse_constant(name: str) -> None:
-    raise ValueError(f"{name} is no JSON number")
-
-
-def _failure(errors: Sequence[Exception]) -> dict[str, Any]:
-    return {"errors": [format_error(error) for error in errors[:_MOST_ERRORS]]}

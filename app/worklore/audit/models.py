@@ -1,7 +1,7 @@
 from typing import Protocol
 
-from worklore.core.time import Instant
-from worklore.core.values import Value
+from worklore.core.time import GivenInstant, Instant
+from worklore.core.values import Input, Label, Ref, Value
 
 
 class AuditEntry(Value):
@@ -20,6 +20,29 @@ class AuditEntry(Value):
     """None for a change that all environments share."""
     owner: str | None = None
     """Set for private items: nobody else may even count changes to them."""
+
+
+class SealedEntry(AuditEntry):
+    position: int
+    """Never shown: positions would count the entries that a reader may not see."""
+
+
+class Chain(Value):
+    """The head of one organization's chain."""
+
+    id: str
+    position: int
+    hash: str
+    secret: str
+    """The key of its cursors."""
+
+
+class Filter(Input):
+    actor: Ref | None = None
+    action: Label | None = None
+    target: Label | None = None
+    since: GivenInstant | None = None
+    before: GivenInstant | None = None
 
 
 class Author(Protocol):

@@ -77,8 +77,8 @@ def _still_held(tx: WriteTx, job: Job) -> bool:
 
 def _end(tx: WriteTx, job: Job, every: timedelta | None, state: JobState, **outcome: Any) -> Job:
     now = tx.now()
-    cleared = {"plan": {}, "lease": None, "attempts": 0, "due_at": now + every if every else None}
-    return _save(tx, job, state=state, finished_at=now, **cleared, **outcome)
+    outcome |= {"state": state, "finished_at": now, "due_at": now + every if every else None}
+    return _save(tx, job, plan={}, lease=None, attempts=0, **outcome)
 
 
 def _save(tx: WriteTx, job: Job, **changes: Any) -> Job:

@@ -3,7 +3,7 @@
 from fastapi import FastAPI
 from fastapi.responses import JSONResponse
 
-from worklore.api import GraphQLEndpoint, Services
+from worklore.api import GraphQLEndpoint, Services, WebSocketEndpoint
 from worklore.core.errors import Unavailable
 
 
@@ -11,6 +11,7 @@ def create_app(services: Services) -> FastAPI:
     # FastAPI's own pages would load scripts from a CDN.
     app = FastAPI(title="Worklore", openapi_url=None)
     app.router.add_route("/graphql", GraphQLEndpoint(services), methods=["GET", "POST"])  # type: ignore[arg-type]
+    app.router.add_websocket_route("/graphql", WebSocketEndpoint(services))  # type: ignore[arg-type]
 
     @app.get("/health")
     def health() -> JSONResponse:

@@ -11,6 +11,7 @@ from pathlib import Path
 import uvicorn
 
 from worklore.api import Services
+from worklore.core import limits
 from worklore.core.errors import StartupError
 from worklore.core.time import Clock, utc_now
 from worklore.jobs import Worker
@@ -52,6 +53,8 @@ def running(settings: Settings, clock: Clock = utc_now) -> Iterator[Server]:
             access_log=False,  # a GET's query string may hold a tenant's text
             server_header=False,
             proxy_headers=False,
+            ws_max_size=limits.BODY_BYTES,
+            ws_per_message_deflate=False,  # or a stranger's few bytes could unpack to megabytes
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
             timeout_graceful_shutdown=_DRAIN_SECONDS,
         )
@@ -68,6 +71,7 @@ def running(settings: Settings, clock: Clock = utc_now) -> Iterator[Server]:
             url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
             yield Server(url, settings.data_dir / OPERATOR_KEY, services, upkeep, thread)
         finally:
+            services.watcher.close()  # a subscription would never drain by itself
             web.should_exit = True
             thread.join()
 

@@ -1,10 +1,21 @@
 """Everything that a server does in the background."""
 
-from worklore import jobs, runs
+from datetime import timedelta
+
+from worklore import audit, jobs, runs
 from worklore.api import Services
+from worklore.core.values import Value
+from worklore.graph import WriteTx
 
 
 def create_worker(services: Services) -> jobs.Worker:
     handlers: dict[str, jobs.Handler] = {}
-    schedules: list[jobs.Schedule] = [runs.EXPIRY]
+    schedules = [
+        jobs.Schedule("seal", timedelta(seconds=5), _seal, lambda tx: bool(audit.waiting(tx))),
+        runs.EXPIRY,
+    ]
     return jobs.Worker(services.graph, handlers, schedules)
+
+
+def _seal(tx: WriteTx, job: jobs.Job) -> jobs.Step:
+    return jobs.more(Value()) if audit.seal_some(tx) else jobs.done()

@@ -1,0 +1,134 @@
+"""Running an operation, whichever transport brought it."""
+
+import json
+import logging
+from collections.abc import AsyncGenerator, AsyncIterator, Sequence
+from contextlib import aclosing, asynccontextmanager
+from inspect import isawaitable
+from typing import Any, cast
+
+import graphql
+from strawberry.execution.is_awaitable import optimized_is_awaitable
+
+from worklore import access
+from worklore.api.context import Context
+from worklore.api.errors import denial_in, format_error
+from worklore.api.operations import Malformed, Operation
+from worklore.api.schema import executable
+from worklore.core.errors import (
+    Forbidden,
+    InvalidInput,
+    LimitExceeded,
+    Unauthenticated,
+    Unavailable,
+)
+from worklore.core.values import Value
+
+log = logging.getLogger(__name__)
+
+Answer = dict[str, Any]
+_MOST_ERRORS = 100
+
+
+class Parameters(Value):
+    query: str
+    operation_name: str | None = None
+    variables: dict[str, Any] | None = None
+    extensions: dict[str, Any] | None = None
+
+
+async def authenticate(context: Context) -> None:
+    try:
+        await context.caller()
+    except Forbidden as error:  # the key is good, but may not act for a user
+        await _record_denials(context, [error])
+        raise
+
+
+async def execute(
+    context: Context, given: Parameters, operation: Operation, event: object = None
+) -> Answer:
+    result = graphql.execute(
+        executable,
+        operation.document,
+        root_value=event,
+        context_value=context,
+        variable_values=given.variables,
+        operation_name=given.operation_name,
+        is_awaitable=optimized_is_awaitable,  # type: ignore[arg-type]
+    )
+    if isawaitable(result):
+        result = await result
+    if not result.errors:
+        return {"data": result.data}
+    if result.data is None and not any(error.path for error in result.errors):
+        raise Malformed(result.errors)  # the variables did not fit
+    await _record_denials(context, result.errors)
+    return {"data": result.data} | failure(*result.errors)
+
+
+@asynccontextmanager
+async def streaming(
+    context: Context, given: Parameters, operation: Operation
+) -> AsyncIterator[AsyncIterator[Answer]]:
+    """The answers to any operation: one, or for a subscription one for each event."""
+    if operation.definition.operation is graphql.OperationType.SUBSCRIPTION:
+        events = await _subscribe(context, given, operation)
+    else:
+        events = _once()
+
+    async def answers() -> AsyncGenerator[Answer, None]:
+        async for event in events:
+            context.spent = 0
+            yield await execute(context, given, operation, event)
+
+    async with aclosing(events), aclosing(answers()) as stream:
+        yield stream
+
+
+async def _subscribe(
+    context: Context, given: Parameters, operation: Operation
+) -> AsyncGenerator[object, None]:
+    executor = graphql.Executor.build(
+        executable, operation.document, None, context, given.variables, given.operation_name
+    )
+    if isinstance(executor, list):
+        raise Malformed(executor)
+    events = graphql.create_source_event_stream(executor)
+    if isawaitable(events):
+        events = await events
+    if isinstance(events, graphql.ExecutionResult):
+        raise Malformed(events.errors or [])
+    return cast(AsyncGenerator[object, None], events)
+
+
+async def _once() -> AsyncGenerator[object, None]:
+    yield None
+
+
+async def _record_denials(context: Context, errors: Sequence[Exception]) -> None:
+    """In a transaction of their own, since the refused one was rolled back."""
+    if denials := sorted(set(filter(None, map(denial_in, errors)))):
+        try:
+            await context.on_graph(access.record_denials, context.credentials, denials)
+        except (Unavailable, Unauthenticated) as error:
+            log.warning("A denial could not be recorded: %s", error.code)
+
+
+def failure(*errors: Exception) -> Answer:
+    flat = [one for e in errors for one in (e.errors if isinstance(e, Malformed) else [e])]
+    return {"errors": [format_error(error) for error in flat[:_MOST_ERRORS]]}
+
+
+def loads(text: bytearray | str) -> Any:
+    # Not orjson: this parser lets a lone surrogate through, to be refused by its field's name.
+    try:
+        return json.loads(text, parse_constant=_refuse_constant)
+    except ValueError as error:
+        raise InvalidInput(f"The request is not valid JSON: {error}.") from None
+    except RecursionError:
+        raise LimitExceeded("The request's JSON nests too deep.") from None
+
+
+def _refuse_constant(name: str) -> None:
+    raise ValueError(f"{name} is no JSON number")
