@@ -108,6 +108,22 @@ def test_resuming_inside_batches_from_racing_writers_misses_and_repeats_nothing(
     assert sorted(event["nodeId"] for event in heard) == sorted(written)
 
 
+def test_topics_narrow_the_stream_to_workflows(load_world):
+    world = load_world("company")
+    ana, lee = world.api("ana"), world.api("lee")
+
+    def create(api, scope):
+        return api.call("workflowCreate", "workflow { id }", scope=world.path(scope), name="Pay")
+
+    with over_sse(ana, topics=["WORKFLOW"]) as events:
+        world.remember("note", scope=PAYABLES)
+        create(lee, "acme/legal")
+        id = create(ana, PAYABLES)["workflow"]["id"]
+        ana.call("workflowArchive", workflow=id)
+        heard = [(e["topic"], e["action"], e["nodeId"]) for e in islice(events, 2)]
+    assert heard == [("WORKFLOW", "workflow.create", id), ("WORKFLOW", "workflow.archive", id)]
+
+
 def test_rights_are_those_of_the_moment(load_world):
     world = load_world("invoice_checks")
     with over_sse(world.api("ana")) as events:

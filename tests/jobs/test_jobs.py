@@ -1,4 +1,6 @@
 import secrets
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -15,8 +17,17 @@ class Countdown(Value):
     left: int = 3
 
 
-class Killed(BaseException):
-    """No handler catches it, so the worker gets no chance to tidy up."""
+DOOMED_WORKER = """
+import os, sys
+from tests.jobs.test_jobs import count_down, jobs
+from worklore.graph import Graph
+
+def die_half_way(tx, job):
+    count_down(tx, job)
+    os._exit(9)
+
+jobs.Worker(Graph(*sys.argv[2:]), {sys.argv[1]: die_half_way}).step()
+"""
 
 
 @pytest.fixture
@@ -57,12 +68,14 @@ def read(graph, id):
     return graph.read(lambda tx: jobs.load(tx, [id]))[id]
 
 
-def test_a_job_killed_half_way_is_finished_by_another_server(graph, kind, clock):
+def test_a_job_killed_half_way_is_finished_by_another_server(
+    graph, neo4j, kind, clock, pytestconfig
+):
     id = enqueue(graph, kind)
     survivor = jobs.Worker(graph, {kind: count_down})
     survivor.step()
-    with pytest.raises(Killed):
-        jobs.Worker(graph, {kind: failing(Killed())}).step()
+    command = [sys.executable, "-c", DOOMED_WORKER, kind, neo4j.uri, neo4j.user, neo4j.password]
+    assert subprocess.run(command, cwd=pytestconfig.rootpath).returncode == 9
 
     survivor.run_due()
     assert (read(graph, id).state, read(graph, id).progress) == ("RUNNING", {"steps": 1})
