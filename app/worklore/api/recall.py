@@ -31,6 +31,10 @@ class RecallInput:
     """Add the caller's items that are bound to this run."""
     documents: list[str] | None
     """Add the items that are bound to these documents."""
+    workflow: strawberry.ID | None
+    """Add the items that are attached to this workflow, or to one that it descends from."""
+    step: str | None
+    """Add the items that are attached to the step of `workflow` with this key."""
     filter: KnowledgeFilter | None
     """Narrows the items after precedence. It never removes a guideline."""
     budget: int = 2000

@@ -89,6 +89,17 @@ class Shelved(Value):
     vectors: bytes = b""
 
 
+class Target(Input):
+    workflow: str
+    itself: bool
+    """Whether the items that are attached to no step are wanted."""
+    steps: Sequence[str]
+
+
+class AttachedParams(Input):
+    targets: Sequence[Target]
+
+
 class EmbedderParams(Input):
     identity: str
 
@@ -96,6 +107,7 @@ class EmbedderParams(Input):
 ITEMS = Read("knowledge/items", params=ByIds, row=Item)
 IN_SLOTS = Read("knowledge/in_slots", params=SlotsParams, row=Item)
 IN_PARTITIONS = Read("knowledge/in_partitions", params=PartitionsParams, row=Item)
+ATTACHED = Read("knowledge/attached", params=AttachedParams, row=Item)
 GUIDELINE_TOKENS = Read("knowledge/guideline_tokens", params=GuidelinesParams, row=int)
 VERSIONS = Read("knowledge/versions", params=ByIds, row=Version)
 HISTORY = Read("knowledge/history", params=VersionsParams, row=Version)

@@ -15,6 +15,7 @@ from worklore.index import Index, terms
 from worklore.knowledge import Item
 from worklore.providers import Embedder, Query
 from worklore.recall import disputes, rendering
+from worklore.recall.focus import Focus
 from worklore.recall.models import (
     Composition,
     Dispute,
@@ -47,29 +48,33 @@ class Composer:
         self._pool.shutdown()
 
     def recall(self, tx: Tx, credentials: Credentials, request: Request) -> Composition:
-        """Compose what belongs in the caller's context, in one round trip if nothing changed."""
+        """Compose what belongs in the caller's context.
+
+        For no workflow, that takes one round trip if nothing changed.
+        """
         # The model runs while Neo4j answers.
         query = (
             self._pool.submit(self._embedder.embed_query, request.query) if request.query else None
         )
         standpoint = access.stand(tx, credentials, request.scope, request.agent)
-        opened = self._open(standpoint, request, tx.now())
+        focus = Focus.of(tx, standpoint.caller, request.workflow, request.step)
+        opened = self._open(standpoint, request, focus, tx.now())
         if opened is None:
             return Composition(standpoint.caller, standpoint.path)
         return _compose(standpoint, request, *opened, query)
 
     def _open(
-        self, standpoint: Standpoint, request: Request, now: datetime
+        self, standpoint: Standpoint, request: Request, focus: Focus, now: datetime
     ) -> tuple[Stack, View] | None:
         shelves = self._catalog.shelves(standpoint.caller.epoch, standpoint.revisions)
         segments = [segment for shelf in shelves.values() for segment in shelf.segments]
         if not segments:
             return None
         distances = {scope.id: distance for distance, scope in enumerate(standpoint.path)}
-        stack = Stack(segments, distances)
+        stack = Stack(segments, distances, focus)
 
         bindings = request.bindings
-        key = (tuple(distances), tuple(shelves), bindings, request.filter)
+        key = (tuple(distances), tuple(shelves), bindings, focus, request.filter)
         stamps = tuple(shelf.stamp for shelf in shelves.values())
         with self._guard:
             cached = self._views.get(key)

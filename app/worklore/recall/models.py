@@ -22,6 +22,8 @@ class Request(Input):
     session: Label | None = None
     run_key: Label | None = None
     documents: Annotated[tuple[Label, ...], Field(max_length=limits.RECALL_DOCUMENTS)] = ()
+    workflow: Ref | None = None
+    step: Label | None = None
     filter: Filter | None = None
     budget: Annotated[int, Field(ge=0), no_more_than(limits.RECALL_BUDGET)] = 2000
     limit: Annotated[int, Field(ge=0), no_more_than(limits.RECALL_ITEMS)] = 20

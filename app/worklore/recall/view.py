@@ -11,14 +11,19 @@ import numpy as np
 
 from worklore.index import Corpus, Ints, Mask, Segment, hashes
 from worklore.knowledge import Binding, Filter, Item, Overlap, Rank, rank, resolve
+from worklore.recall.focus import Focus
 from worklore.recall.ranking import Priors, Threads
 
 
 class Stack:
     """The segments in view, end to end, so that one position names each item."""
 
-    def __init__(self, segments: Sequence[Segment[Item]], distances: Mapping[str, int]) -> None:
+    def __init__(
+        self, segments: Sequence[Segment[Item]], distances: Mapping[str, int], focus: Focus
+    ) -> None:
         self.segments = segments
+        self.focus = focus
+        self._workflows = dict(focus.ancestry)
         self._distances = distances
         self._offsets = [0, *accumulate(len(segment.items) for segment in segments)]
 
@@ -33,7 +38,9 @@ class Stack:
         return self._distances[item.partition.scope]
 
     def rank(self, item: Item) -> Rank:
-        return rank(item, self.distance(item))
+        return rank(
+            item, self.distance(item), self._workflows[item.workflow] if item.workflow else 0
+        )
 
     def distances(self) -> Ints:
         each = [self.distance(segment.items[0]) for segment in self.segments]
@@ -54,6 +61,7 @@ class View:
         bound = np.array([0, *map(hash, bindings)])
         passed = columns["active"] & (columns["expires"] > moment)
         passed &= np.isin(columns["binding"], bound)
+        passed &= np.isin(columns["attachment"], [0, *map(hash, stack.focus.attachments())])
 
         self.size = len(columns)
         self.good_from = float(

@@ -1,5 +1,6 @@
 """Workflows: what one is, how it is stored, edited and merged, and where it came from."""
 
+from worklore.workflows.ancestry import Divergence, against_upstream, compare, relatives
 from worklore.workflows.comparison import Change, Changes, Diff, FieldChange, diff
 from worklore.workflows.definition import Definition
 from worklore.workflows.editing import (
@@ -15,6 +16,7 @@ from worklore.workflows.edits import Edit, Placement, apply_edits
 from worklore.workflows.files import Format, export, read
 from worklore.workflows.identity import carry_identity
 from worklore.workflows.inputs import Commit, Fork, Import, Merge, NewWorkflow, Renaming, Revert
+from worklore.workflows.kinship import heirs, sources
 from worklore.workflows.layout import Box, Layout, Route, Shape
 from worklore.workflows.likeness import signature, similarity
 from worklore.workflows.merging import merge
@@ -28,6 +30,7 @@ from worklore.workflows.parts import (
     StepKind,
     TaskContract,
 )
+from worklore.workflows.pulling import merge_into
 from worklore.workflows.reach import Reached, downstream, upstream
 from worklore.workflows.reading import (
     get_definitions,
@@ -39,17 +42,23 @@ from worklore.workflows.reading import (
     known_steps,
     list_workflows,
     require_step,
+    under,
 )
+from worklore.workflows.related import Call, Lookalike, called, callers, similar
 from worklore.workflows.rewrite import map_text
 from worklore.workflows.statements import StepRef
+from worklore.workflows.step_history import StepAction, StepRevision, step_histories
+from worklore.workflows.walking import Relative
 
 __all__ = [
     "Box",
+    "Call",
     "Change",
     "Changes",
     "Commit",
     "Definition",
     "Diff",
+    "Divergence",
     "Edge",
     "EdgeKind",
     "Edit",
@@ -60,23 +69,31 @@ __all__ = [
     "Format",
     "Import",
     "Layout",
+    "Lookalike",
     "Merge",
     "NewWorkflow",
     "Placement",
     "Reached",
+    "Relative",
     "Renaming",
     "Revert",
     "Route",
     "Shape",
     "Step",
+    "StepAction",
     "StepKind",
     "StepRef",
+    "StepRevision",
     "TaskContract",
     "Version",
     "Workflow",
+    "against_upstream",
     "apply_edits",
+    "called",
+    "callers",
     "carry_identity",
     "commit",
+    "compare",
     "create",
     "diff",
     "downstream",
@@ -87,18 +104,25 @@ __all__ = [
     "get_versions",
     "get_workflow",
     "get_workflows",
+    "heirs",
     "histories",
     "import_file",
     "known_steps",
     "list_workflows",
     "map_text",
     "merge",
+    "merge_into",
     "read",
+    "relatives",
     "rename",
     "require_step",
     "revert",
     "set_archived",
     "signature",
+    "similar",
     "similarity",
+    "sources",
+    "step_histories",
+    "under",
     "upstream",
 ]

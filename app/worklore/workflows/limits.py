@@ -1,4 +1,4 @@
-"""Every limit on a workflow. `docs/workflow-files.md` lists them for users."""
+"""Every limit on a workflow. `docs/workflow-files.md` and `docs/workflows.md` list them for users."""
 
 FILE_BYTES = 32_000_000
 DEFINITION_BYTES = 32_000_000
@@ -12,6 +12,9 @@ ROUTE_POINTS = 1_000
 
 SETTINGS_BYTES = 2_000_000
 SCHEMA_BYTES = 64_000
+
+COMPARISONS = 100_000
+"""Pairs of workflows, when one request asks what is similar to several."""
 
 XML_ATTRIBUTES = 500
 XML_NAMESPACES = 500

@@ -11,6 +11,20 @@ from worklore.workflows.models import Version, Workflow
 class ScopeVersions(Value):
     scope: Scope
     versions: Sequence[Version]
+    children: Sequence[tuple[str, Sequence[str]]] = ()
+
+
+class NearParams(ByIds):
+    limit: int
+
+
+class Link(Value):
+    """The heir's version number `since` derives from the source's number `up_to`."""
+
+    heir: str
+    since: int
+    source: str
+    up_to: int
 
 
 class HistoryParams(ByIds):
@@ -26,6 +40,7 @@ class InScopesParams(Input):
 class Listed(Value):
     id: str
     scope: str
+    head: str
     archived: bool
 
 
@@ -80,6 +95,10 @@ class CallSite(Input):
     step: str
 
 
+class MadeCall(CallSite):
+    workflow: str
+
+
 class SaveCallsParams(ById):
     entry_points: Sequence[str]
     calls: Sequence[CallSite]
@@ -91,6 +110,14 @@ DEFINITIONS = Read("workflows/definitions", params=ByIds, row=tuple[str, str])
 HISTORY = Read("workflows/history", params=HistoryParams, row=Version)
 IN_SCOPES = Read("workflows/in_scopes", params=InScopesParams, row=Listed)
 KNOWN_STEPS = Read("workflows/known_steps", params=StepsParams, row=StepRef)
+OLDER = Read("workflows/older", params=NearParams, row=ScopeVersions)
+NEWER = Read("workflows/newer", params=NearParams, row=ScopeVersions)
+DERIVATIONS = Read("workflows/derivations", params=ByIds, row=tuple[str, Derivation])
+SOURCES = Read("workflows/sources", params=ByIds, row=Link)
+HEIRS = Read("workflows/heirs", params=ByIds, row=Link)
+SIGNATURES = Read("workflows/signatures", params=ByIds, row=tuple[str, bytes])
+ANSWERING = Read("workflows/answering", params=ByIds, row=tuple[str, str])
+CALLS_TO = Read("workflows/calls_to", params=ByIds, row=MadeCall)
 
 CREATE = Write("workflows/create", params=CreateParams, row=str)
 LOCK = Write("workflows/lock", params=ById, row=str)

@@ -71,6 +71,24 @@ class WorkflowForkInput(Versioning):
 
 
 @given
+class WorkflowMergeInput(Versioning):
+    """What to merge into a workflow, and how to settle its conflicts."""
+
+    workflow: strawberry.ID
+    """The workflow that changes."""
+    version: strawberry.ID | None
+    """A version that shares an ancestor with it. By default, the head of its upstream."""
+    ours: list[str] | None
+    """The keys of parts that stay wholly as the workflow has them."""
+    theirs: list[str] | None
+    """The keys of parts that become wholly as `version` has them."""
+    definition: JSON | None
+    """The result, if the caller merged by itself. It needs `version` and `expectedHead`."""
+    expected_head: strawberry.ID | None
+    """Refuse with CONFLICT if the head is no longer this."""
+
+
+@given
 class WorkflowRevertInput(Versioning):
     """The version to go back to."""
 
@@ -133,6 +151,11 @@ class WorkflowForkPayload(Changed):
 
 
 @strawberry.type
+class WorkflowMergePayload(Changed):
+    """The result of `workflowMerge`."""
+
+
+@strawberry.type
 class WorkflowRevertPayload(Changed):
     """The result of `workflowRevert`."""
 
@@ -186,6 +209,15 @@ class WorkflowMutations:
         """Start a workflow from any readable version, in a workspace that the caller writes."""
         workflow = await info.context.write(workflows.fork, parse(workflows.Fork, input))
         return WorkflowForkPayload(workflow=Workflow.of(workflow))
+
+    @strawberry.mutation
+    async def workflow_merge(
+        self, info: Info, input: WorkflowMergeInput
+    ) -> WorkflowMergePayload | None:
+        """Bring in what a related workflow has changed since their common ancestor. With no
+        `version`, this pulls the head of the workflow's upstream."""
+        workflow = await info.context.write(workflows.merge_into, parse(workflows.Merge, input))
+        return WorkflowMergePayload(workflow=Workflow.of(workflow))
 
     @strawberry.mutation
     async def workflow_revert(

@@ -1,5 +1,6 @@
 """Steps, edges and elements, each as one version holds it."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Any, Self, TypeVar
 
@@ -7,8 +8,14 @@ import strawberry
 from strawberry.scalars import JSON
 
 from worklore import workflows
-from worklore.api.base import Mirror, mirrors
+from worklore.api.base import Connection, Mirror, connect, mirrors, paging
+from worklore.api.context import Info
+from worklore.api.filters import KnowledgeFilter
+from worklore.api.lazy import KnowledgeRef
+from worklore.api.workflows.ancestry import StepRevision
 from worklore.api.workflows.drawing import Shape
+from worklore.api.workflows.shared import WorkflowRef, find_node, knowledge_on
+from worklore.core.paging import cut
 from worklore.workflows import EdgeKind, ElementKind, StepKind
 
 P = TypeVar("P", workflows.Step, workflows.Edge, workflows.Element)
@@ -87,6 +94,75 @@ class Step(Part, Held[workflows.Step]):
     def contract(self) -> TaskContract | None:
         """For an agent step, its task contract."""
         return TaskContract.of(self.model.contract) if self.model.contract else None
+
+    @strawberry.field
+    async def called(self, info: Info) -> WorkflowRef | None:
+        """The readable workflow that `calls` names. Of several, the one nearest to this."""
+        if not self.model.calls:
+            return None
+        call = (self.model.calls, self.version.workflow, self.version.scope)
+        found = await info.context.load(workflows.called, call)
+        return await find_node(info, found.id) if found else None
+
+    @strawberry.field
+    async def upstream(self, info: Info) -> list["ReachedStep"]:
+        """Every other step that can lead to it: each once, nearest first."""
+        return await self._reach(info, workflows.upstream)
+
+    @strawberry.field
+    async def downstream(self, info: Info) -> list["ReachedStep"]:
+        """Every other step that can follow it: each once, nearest first."""
+        return await self._reach(info, workflows.downstream)
+
+    @strawberry.field
+    async def history(
+        self, info: Info, first: int = 20, after: str | None = None
+    ) -> Connection[StepRevision]:
+        """The changes that made it what it is, through forks and merges. Newest first."""
+        wanted, revisions = paging(first, after), await self._revisions(info)
+        rest = [one for one in revisions if after is None or one.version.id < after]
+        page = cut(rest, wanted, len(revisions), lambda one: one.version.id)
+        return connect(page, StepRevision.of)
+
+    @strawberry.field
+    async def last_change(self, info: Info) -> StepRevision:
+        """The first entry of its history, which says who last changed it."""
+        return StepRevision.of((await self._revisions(info))[0])
+
+    @strawberry.field
+    async def knowledge(
+        self,
+        info: Info,
+        first: int = 20,
+        after: str | None = None,
+        filter: KnowledgeFilter | None = None,
+    ) -> Connection[KnowledgeRef]:
+        """The readable items that are attached to it today, here or in a workflow that this one
+        inherits from. Newest first, and before precedence."""
+        subject = (self.version.workflow, self.model.key)
+        return await knowledge_on(info, subject, filter, paging(first, after))
+
+    async def _revisions(self, info: Info) -> list[workflows.StepRevision]:
+        step = (self.version.id, self.model.key)
+        return await info.context.load(workflows.step_histories, step) or []
+
+    async def _reach(
+        self, info: Info, walk: Callable[[workflows.Definition, str], list[workflows.Reached]]
+    ) -> list["ReachedStep"]:
+        info.context.spend(len(self.definition.steps))
+        found = await asyncio.to_thread(walk, self.definition, self.model.key)
+        mirror = Step.within(self.version, self.definition)
+        return [ReachedStep(step=mirror(step), distance=distance) for step, distance in found]
+
+
+@strawberry.type
+class ReachedStep:
+    """A step before or after another."""
+
+    step: Step
+    """The step."""
+    distance: int
+    """The fewest hops between the two."""
 
 
 @strawberry.type

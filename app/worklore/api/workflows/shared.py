@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import strawberry
@@ -9,8 +10,12 @@ import strawberry
 from worklore import workflows
 from worklore.api.base import Connection, PageInfo, find, mirrors
 from worklore.api.context import Info
+from worklore.api.filters import KnowledgeFilter
 from worklore.core.errors import NotFound
-from worklore.core.paging import Page
+from worklore.core.paging import Page, Paging
+from worklore.core.values import parse
+from worklore.knowledge import Filter
+from worklore.knowledge.impact import Subject, attached_to
 
 if TYPE_CHECKING:
     from worklore.api.workflows.types import Workflow, WorkflowVersion
@@ -20,6 +25,13 @@ T = TypeVar("T")
 
 WorkflowRef = Annotated["Workflow", strawberry.lazy("worklore.api.workflows.types")]
 WorkflowVersionRef = Annotated["WorkflowVersion", strawberry.lazy("worklore.api.workflows.types")]
+
+
+def as_version(version: workflows.Version) -> Any:
+    """For a version that is at hand, which `link` would load a second time."""
+    from worklore.api.workflows.types import WorkflowVersion
+
+    return WorkflowVersion.of(version)
 
 
 async def definition_of(info: Info, version: str, field: str | None = None) -> workflows.Definition:
@@ -34,15 +46,22 @@ def counted(info: Info, models: Sequence[M], mirror: Callable[[M], T]) -> list[T
     return mirrors(models, mirror)
 
 
+async def knowledge_on(
+    info: Info, subject: Subject, filter: KnowledgeFilter | None, wanted: Paging
+) -> Connection[Any]:
+    page = await info.context.load(attached_to, subject, parse(Filter, filter or {}), wanted)
+    return await connect_ids(info, page and replace(page, nodes=[item.id for item in page.nodes]))
+
+
+async def find_node(info: Info, id: str) -> Any:
+    node = find(info.context, id)
+    return await node if asyncio.iscoroutine(node) else node
+
+
 async def connect_ids(info: Info, page: Page[str] | None) -> Connection[Any]:
     """The nodes that a page of ids names."""
-
-    async def found(id: str) -> Any:
-        node = find(info.context, id)
-        return await node if asyncio.iscoroutine(node) else node
-
     page = page or Page((), False, None)
-    nodes = await asyncio.gather(*map(found, page.nodes))
+    nodes = await asyncio.gather(*(find_node(info, id) for id in page.nodes))
     return Connection(
         nodes=[node for node in nodes if node is not None],
         page_info=PageInfo.of(page),

@@ -9,19 +9,28 @@ import strawberry
 from strawberry.scalars import JSON
 
 from worklore import workflows
-from worklore.api.base import Connection, Mirror, Node, connect, link, links, node, paging
+from worklore.api.base import Connection, Mirror, Node, connect, link, links, mirrors, node, paging
 from worklore.api.context import Info
-from worklore.api.lazy import ActorRef, ScopeRef
+from worklore.api.filters import KnowledgeFilter
+from worklore.api.lazy import ActorRef, KnowledgeRef, ScopeRef
+from worklore.api.workflows.ancestry import Derived, Divergence, SimilarWorkflow, WorkflowCall
 from worklore.api.workflows.diffs import WorkflowDiff
 from worklore.api.workflows.parts import Step, StepEdge, WorkflowElement
-from worklore.api.workflows.shared import WorkflowRef, WorkflowVersionRef, counted, definition_of
+from worklore.api.workflows.shared import (
+    WorkflowRef,
+    WorkflowVersionRef,
+    counted,
+    definition_of,
+    knowledge_on,
+)
 from worklore.core.errors import NotFound
+from worklore.core.paging import oldest_first
 
 strawberry.enum(workflows.Format, name="WorkflowFormat")
 
 
 @node("wfversion", workflows.get_versions)
-class WorkflowVersion(Node, Mirror[workflows.Version]):
+class WorkflowVersion(Node, Derived):
     """A workflow's content at one time. It never changes."""
 
     number: int
@@ -129,3 +138,36 @@ class Workflow(Node, Mirror[workflows.Workflow]):
         """Its own versions, newest first."""
         page = await info.context.load(workflows.histories, self.model.id, paging(first, after))
         return connect(page, WorkflowVersion.of)
+
+    @strawberry.field
+    async def divergence(self, info: Info) -> Divergence | None:
+        """How far it is ahead of its upstream and behind it. Null whenever `upstream` is."""
+        found = await info.context.load(workflows.against_upstream, self.model.id)
+        return Divergence.of(found) if found else None
+
+    @strawberry.field
+    async def callers(
+        self, info: Info, first: int = 20, after: str | None = None
+    ) -> Connection[WorkflowCall]:
+        """The readable workflows, other than archived ones, whose head calls it. Oldest first."""
+        calls = await info.context.load(workflows.callers, self.model.id) or []
+        page = oldest_first(calls, paging(first, after), lambda call: call.workflow.id)
+        return connect(page, WorkflowCall.of)
+
+    @strawberry.field
+    async def similar(self, info: Info, first: int = 10) -> list[SimilarWorkflow]:
+        """The readable workflows, other than archived ones, that are most like it. Best first."""
+        found = await info.context.load(workflows.similar, self.model.id, paging(first, None).first)
+        return mirrors(found or [], SimilarWorkflow.of)
+
+    @strawberry.field
+    async def knowledge(
+        self,
+        info: Info,
+        first: int = 20,
+        after: str | None = None,
+        filter: KnowledgeFilter | None = None,
+    ) -> Connection[KnowledgeRef]:
+        """The readable items that are attached to it as a whole, or that it inherits. Newest
+        first, and before precedence."""
+        return await knowledge_on(info, (self.model.id, None), filter, paging(first, after))

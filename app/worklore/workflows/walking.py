@@ -1,0 +1,73 @@
+"""Walking from version to version, each once, and never through one that the caller cannot read."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from worklore.access import Caller
+from worklore.graph import Tx
+from worklore.workflows.models import Version
+from worklore.workflows.reading import readable
+from worklore.workflows.statements import NEWER, OLDER, NearParams
+
+_FIRST_FETCH = 32
+
+
+class Relative(NamedTuple):
+    version: Version
+    distance: int
+
+
+class Walker:
+    """Fetches versions as they are needed, twice as many each time.
+
+    So a page costs what is near, and a whole history a logarithmic number of statements.
+    """
+
+    def __init__(
+        self,
+        tx: Tx,
+        caller: Caller,
+        starts: Sequence[str],
+        *,
+        forwards: bool = False,
+        expecting: int = _FIRST_FETCH,
+    ) -> None:
+        self._tx, self._caller, self._forwards = tx, caller, forwards
+        self._size = expecting
+        self._versions: dict[str, Version | None] = {}
+        """None for one that is hidden or missing."""
+        self._children: dict[str, Sequence[str]] = {}
+        self._fetch(starts, expecting)
+
+    def get(self, id: str, coming: Iterable[str] = ()) -> Version | None:
+        """If this has to be fetched, those that will be asked for next come with it."""
+        if id not in self._versions:
+            self._size *= 2
+            ids = [id, *(one for one in islice(coming, self._size) if one not in self._versions)]
+            self._fetch(ids, max(1, self._size // len(ids)))
+        return self._versions[id]
+
+    def parents(self, version: Version) -> list[Version]:
+        return [parent for id in version.parents if (parent := self.get(id))]
+
+    def outwards(self, start: str) -> Iterator[Relative]:
+        """The start, and then all that it leads to, nearest first."""
+        distances, queue = {start: 0}, deque([start])
+        while queue:
+            if version := self.get(queue.popleft(), queue):
+                distance = distances[version.id]
+                yield Relative(version, distance)
+                for id in self._children[version.id] if self._forwards else version.parents:
+                    if id not in distances:
+                        distances[id] = distance + 1
+                        queue.append(id)
+
+    def _fetch(self, ids: Sequence[str], each: int) -> None:
+        groups = self._tx.all(NEWER if self._forwards else OLDER, NearParams(ids=ids, limit=each))
+        self._versions |= dict.fromkeys(ids)
+        for group in groups:
+            self._versions |= dict.fromkeys(version.id for version in group.versions)
+            self._children |= {id: sorted(children) for id, children in group.children}
+        self._versions |= {version.id: version for version in readable(self._caller, groups)}
