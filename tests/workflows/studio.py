@@ -44,7 +44,7 @@ class Studio:
         input = {"scope": self.world.path(scope), "name": name, "definition": definition}
         return self.do(caller, "workflowCreate", name, **input)
 
-    def upload(self, caller, name, scope, content, **input):
+    def upload(self, caller, name, scope, content, /, **input):
         content = content.encode() if isinstance(content, str) else content
         input |= {"contentBase64": base64.b64encode(content).decode()}
         input |= {"scope": self.world.path(scope), "workflow": self.ids.get(name)}

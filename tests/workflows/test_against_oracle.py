@@ -9,6 +9,7 @@ from tests.support.facts import Who, above
 from tests.workflows.studio import CLAIMS, LEGAL, PAYABLES, step
 
 RELATIVES = "(first: 50) { nodes { distance version { id } } }"
+IMPACT = "... on Knowledge { impact { nodes { id } } }"
 KNOWN = "knowledge { nodes { id } }"
 WORKFLOWS = f"""totalCount nodes {{ id upstream {{ id }} {KNOWN}
   divergence {{ ahead behind }}
@@ -70,6 +71,9 @@ class Family:
         on_path = self.facts.items[item]["scope"] in (self.scopes[name], *above(self.scopes[name]))
         return on_path and self.attached[item][0] in map(owner, self.past(self.head(name)))
 
+    def reaches(self, name, item):
+        return self.attached[item][0] == name or self.inherits(name, item)
+
     def own_changes(self, name, other, visible):
         only = self.past(self.head(name), visible).keys() - self.past(self.head(other), visible)
         seen = {v: [p for p in self.parents[v] if owner(p) in visible] for v in only}
@@ -95,6 +99,7 @@ def test_every_caller_sees_what_the_oracle_says(studio, seed):
         who, api = Who.parse(caller), world.api(caller)
         visible = family.visible(who)
         items = {k for k in family.attached if oracle.reads(world.facts, who, world.facts.items[k])}
+        meant = {k for k in items if oracle.is_meant_for(world.facts, who, world.facts.items[k])}
         listed = api.call("workflows", WORKFLOWS, first=10)
         assert {studio.name(one["id"]) for one in listed["nodes"]} == visible, caller
         assert listed["totalCount"] == len(visible)
@@ -110,22 +115,19 @@ def test_every_caller_sees_what_the_oracle_says(studio, seed):
                 }
             else:
                 assert found["upstream"] is found["divergence"] is None
-            known = {k for k in items if family.inherits(name, k)}
+            known = {k for k in items if family.reaches(name, k)}
             for key, subject in ((None, found), ("a", found["head"]["step"])):
                 expected = {k for k in known if family.attached[k][1] == key}
                 assert set(world.names(subject["knowledge"]["nodes"])) == expected
             assert set(
                 world.recall(caller, family.scopes[name], workflow=found["id"], step="a")
-            ) == {k for k in known if oracle.is_meant_for(world.facts, who, world.facts.items[k])}
+            ) == {k for k in meant if family.inherits(name, k)}
 
         lookups = "".join(
             f"""{name}: node(id: "{studio.ids[f"{name}.1"]}") {{
               ... on WorkflowVersion {{ descendants{RELATIVES} }} }}"""
             for name in family.scopes
-        ) + "".join(
-            f'{k}: node(id: "{world.ids[k]}") {{ ... on Knowledge {{ impact {{ nodes {{ id }} }} }} }}'
-            for k in family.attached
-        )
+        ) + "".join(f'{k}: node(id: "{world.ids[k]}") {{ {IMPACT} }}' for k in family.attached)
         answers = {name: found for name, found in api.query(f"{{ {lookups} }}").items() if found}
         assert answers.keys() == visible | items
         for name in visible:
@@ -133,4 +135,4 @@ def test_every_caller_sees_what_the_oracle_says(studio, seed):
             assert distances(answers[name]["descendants"]) | {f"{name}.1": 0} == expected
         for k in items:
             reached = {studio.name(one["id"]) for one in answers[k]["impact"]["nodes"]}
-            assert reached == {name for name in visible if family.inherits(name, k)}
+            assert reached == {name for name in visible if family.reaches(name, k)}
