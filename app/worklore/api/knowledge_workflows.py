@@ -16,7 +16,7 @@ class Attached:
     """The workflow that it is attached to. Null if there is none that the caller may read."""
 
     @strawberry.field
-    async def step(self: Mirror[knowledge.Item], info: Info) -> str | None:  # type: ignore[misc]
+    async def step(self: Mirror[knowledge.Item], info: Info) -> str | None:
         """The key of the step that it is attached to. Null whenever `workflow` is."""
         item = self.model
         if item.workflow and item.step:
@@ -29,7 +29,7 @@ class Attached:
 
     @strawberry.field
     async def impact(
-        self: Mirror[knowledge.Item],  # type: ignore[misc]
+        self: Mirror[knowledge.Item],
         info: Info,
         first: int = 20,
         after: str | None = None,

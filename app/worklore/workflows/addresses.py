@@ -17,5 +17,6 @@ def address(caller: Caller, reference: str) -> str:
 def references_to(workflow: str, definition: Definition) -> set[str]:
     """Its Worklore id, and the ids by which its own tool would call it."""
     processes = (one for one in definition.elements if one.kind is ElementKind.PROCESS)
-    own = [id] if isinstance(id := definition.settings.get(n8n.ID_SETTING), str) else []
+    in_n8n = definition.settings.get(n8n.ID_SETTING)
+    own = [in_n8n] if isinstance(in_n8n, str) else []
     return {workflow, *own, *(process.id_in_file for process in processes)}

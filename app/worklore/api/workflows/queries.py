@@ -19,8 +19,8 @@ class WorkflowQueries:
         found = await info.context.load(workflows.get_workflows, id)
         return Workflow.of(found) if found else None
 
-    @strawberry.field(name="workflows")
-    async def listed(
+    @strawberry.field
+    async def workflows(
         self,
         info: Info,
         under: Annotated[

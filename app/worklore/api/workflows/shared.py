@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import strawberry
@@ -50,7 +49,10 @@ async def knowledge_on(
     info: Info, subject: Subject, filter: KnowledgeFilter | None, wanted: Paging
 ) -> Connection[Any]:
     page = await info.context.load(attached_to, subject, parse(Filter, filter or {}), wanted)
-    return await connect_ids(info, page and replace(page, nodes=[item.id for item in page.nodes]))
+    if page is None:
+        return await connect_ids(info, None)
+    ids = [item.id for item in page.nodes]
+    return await connect_ids(info, Page(ids, page.has_next_page, page.end_cursor, page.total_count))
 
 
 async def find_node(info: Info, id: str) -> Any:

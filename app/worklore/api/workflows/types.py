@@ -73,8 +73,8 @@ class WorkflowVersion(Node, Derived):
         definition = await definition_of(info, self.model.id)
         return counted(info, definition.elements, WorkflowElement.within(self.model, definition))
 
-    @strawberry.field(name="definition")
-    async def whole(self, info: Info) -> JSON:
+    @strawberry.field
+    async def definition(self, info: Info) -> JSON:
         """All of it in Worklore's JSON, which `workflowCommit` takes back."""
         return JSON(orjson.loads(await _export(info, self.model.id, workflows.Format.JSON)))
 

@@ -31,7 +31,7 @@ _EXTRACT = {
         },
     },
 }
-_STEPS = [
+_STEPS: list[dict[str, Any]] = [
     {"key": "received", "kind": "EVENT", "name": "Invoice received"},
     _EXTRACT,
     {"key": "match", "kind": "CODE", "name": "Match to an order", "settings": {"tolerance": 0.01}},
@@ -41,7 +41,7 @@ _STEPS = [
 ]
 _WORKFLOW = "workflow { id head { id } }"
 _LIST = """query($under: String) { workflows(under: $under) { nodes {
-  id name scope { path } 
+  id name scope { path }
   divergence { ahead behind commonAncestor { id number } }
 } } }"""
 _CHANGES = """query($id: ID!, $from: ID!) { workflow(id: $id) { head { diff(from: $from) {
