@@ -7,6 +7,7 @@ from worklore.api.actor_writes import ActorMutations
 from worklore.api.actors import ActorQueries
 from worklore.api.audit import AuditQueries
 from worklore.api.base import Node, find
+from worklore.api.changes import Subscription
 from worklore.api.context import Info
 from worklore.api.describing import describe
 from worklore.api.gate import GateMutations, GateQueries
@@ -53,7 +54,7 @@ class Mutation(
     """Writes. Each field is one transaction, and is audited."""
 
 
-schema = strawberry.Schema(Query, Mutation)
+schema = strawberry.Schema(Query, Mutation, Subscription)
 executable: GraphQLSchema = schema._schema
 describe(executable)
 
