@@ -15,7 +15,8 @@ CALL (row, scope, holder) {
   WITH run, row
   UNWIND row.run.used AS id
   MATCH (version:KnowledgeVersion {id: id})
-  CREATE (run)-[:USED]->(version)
+  // The two ids are indexed, so that lineage reads a version's runs a page at a time.
+  CREATE (run)-[:USED {version: id, run: row.run.id}]->(version)
 }
 WITH holder
 WHERE holder IS NOT NULL
