@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from worklore.cli.demo import company
+from worklore.cli.demo import company, workflow
 from worklore.cli.demo.cast import Cast
 from worklore.core.errors import StartupError
 
@@ -27,9 +27,11 @@ def tell(url: str, operator_key_file: Path) -> None:
             cast.keys |= json.loads(keys_file.read_text(encoding="utf-8"))
         else:
             company.load(cast)
+            workflow.load(cast)
             keys_file.touch(0o600)
             keys_file.write_text(json.dumps(cast.keys, indent=2), encoding="utf-8")
         company.show(cast, console)
+        workflow.show(cast, console)
 
     key = cast.keys["acme"]
     query = (
