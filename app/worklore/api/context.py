@@ -23,6 +23,7 @@ from worklore.recall import Composer, Composition, Request
 
 P = ParamSpec("P")
 T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
 
 
 @dataclass(frozen=True)
@@ -55,7 +56,7 @@ class Context:
         self.spent = 0
         """How many objects the answer holds so far."""
         self._caller: asyncio.Future[Caller] | None = None
-        self._loaders: dict[Hashable, DataLoader[str, Any]] = {}
+        self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
 
     async def caller(self) -> Caller:
         if self._caller is None:
@@ -112,12 +113,12 @@ class Context:
         return view
 
     def load(
-        self, service: Callable[..., Mapping[str, T]], key: str, *args: Hashable
+        self, service: Callable[..., Mapping[K, T]], key: K, *args: Hashable
     ) -> Awaitable[T | None]:
         """Batch the calls that differ only in `key` into one `service(tx, caller, keys, *args)`."""
         if (loader := self._loaders.get((service, args))) is None:
 
-            async def batch(keys: list[str]) -> Sequence[T | None]:
+            async def batch(keys: list[K]) -> Sequence[T | None]:
                 found = await self.read(service, keys, *args)
                 return [found.get(key) for key in keys]
 
