@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 from types import NoneType, UnionType
 from typing import Any, Literal, Union, Unpack, get_args, get_origin, get_type_hints, is_typeddict
 
@@ -13,7 +13,7 @@ import graphql
 import msgspec
 import pytest
 
-from worklore import Worklore
+from worklore import Worklore, integrations, mcp
 from worklore.api.schema import executable
 from worklore.client import calls
 from worklore.client.methods import call, listing
@@ -21,9 +21,13 @@ from worklore.client.operations import Operation
 
 METHODS = dict(inspect.getmembers(Worklore, lambda member: isinstance(member, call | listing)))
 del METHODS["graphql"]
-MODULES = [f"{calls.__name__}.{module.name}" for module in iter_modules(calls.__path__)]
+MODULES = [
+    module.name
+    for package in (calls, integrations, mcp)
+    for module in walk_packages(package.__path__, f"{package.__name__}.")
+]
 OPERATIONS = {
-    f"{module.rpartition('.')[2]}.{name}": value
+    f"{module.removeprefix('worklore.')}.{name}": value
     for module in MODULES
     for name, value in vars(import_module(module)).items()
     if isinstance(value, Operation)

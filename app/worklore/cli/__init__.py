@@ -1,17 +1,18 @@
-"""The `worklore` command. Server code is imported only by the commands that run it."""
+"""The `worklore` command. Server code is imported only by the commands that run it.
 
-import typer
+Each module of `commands` registers its own commands, so a new one needs no other change.
+"""
 
-from worklore.cli import serving
+from importlib import import_module
+from pkgutil import iter_modules
 
-app = typer.Typer(
-    help="Composed memory for an organization's people and agents.",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-)
-app.command()(serving.serve)
-app.command()(serving.demo)
-app.command()(serving.schema)
+from worklore.cli import commands, serving
+from worklore.cli.registry import Panel, app
+
+for _module in iter_modules(commands.__path__):
+    import_module(f"{commands.__name__}.{_module.name}")
+for _command in (serving.serve, serving.demo, serving.schema):
+    app.command(rich_help_panel=Panel.SERVER)(_command)
 
 
 def main() -> None:

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
-from typing import Any, Literal, Required, TypedDict, Unpack
+from typing import Any, Literal, Required, TypedDict, TypeVar, Unpack
 
 from worklore.client.methods import call, listing
-from worklore.client.operations import Mutation, Pages, Plan, camel_keys, node, paged
+from worklore.client.operations import Mutation, Operation, Pages, Plan, camel_keys, node, paged
 from worklore.client.results import ActorRef, Page, Result, ScopeRef
+
+T = TypeVar("T")
 
 Kind = Literal["MEMORY", "LEARNING", "SKILL", "GUIDELINE"]
 Status = Literal["ACTIVE", "RETIRED", "EXPIRED"]
@@ -117,14 +119,13 @@ class Filter(TypedDict, total=False):
     observed: Period | None
 
 
+def listing_items(page: type[Page[T]]) -> Operation[Page[T]]:
+    chain = "scope(path: $scope) { knowledge($page, filter: $filter) {...} }"
+    return paged(chain, page, "scope", scope="String!", filter="KnowledgeFilter")
+
+
 GET = node("Knowledge", Knowledge, "item")
-LIST = paged(
-    "scope(path: $scope) { knowledge($page, filter: $filter) {...} }",
-    Page[Knowledge],
-    "scope",
-    scope="String!",
-    filter="KnowledgeFilter",
-)
+LIST = listing_items(Page[Knowledge])
 HISTORY = paged(
     "node(id: $id) { ... on Knowledge { versions($page) {...} } }", Page[Version], "item", id="ID!"
 )

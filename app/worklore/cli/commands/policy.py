@@ -1,0 +1,63 @@
+"""Policy."""
+
+import json
+from typing import Annotated, Any
+
+import msgspec
+import typer
+
+from worklore.cli.inputs import ScopePath
+from worklore.cli.registry import Panel, command, group
+from worklore.cli.session import Session
+from worklore.client import InvalidInput
+from worklore.client.calls.policy import Policy
+
+policies = group("policy", "Show and set the policy at a scope.", Panel.ORGANIZATION)
+
+
+@command(policies)
+def show(cli: Session, scope: ScopePath) -> None:
+    """Show what is in force at a scope, and where each setting comes from."""
+    _show(cli, cli.lore.policy(scope))
+
+
+@command(policies, "set")
+def set_policy(
+    cli: Session,
+    scope: ScopePath,
+    settings: Annotated[
+        list[str] | None, typer.Argument(metavar="NAME=VALUE...", help="As `show` names them.")
+    ] = None,
+    inherit: Annotated[list[str] | None, typer.Option(help="A setting to inherit again.")] = None,
+    expect_version: Annotated[int | None, typer.Option(help="Fail at any other version.")] = None,
+) -> None:
+    """Change a scope's own settings. Beneath an organization they can only be tightened."""
+    changes: Any = dict(map(_setting, settings or ()))
+    changes |= {"inherit": inherit or (), "expected_version": expect_version}
+    _show(cli, cli.lore.set_policy(scope, **changes))
+
+
+def _setting(pair: str) -> tuple[str, Any]:
+    name, equals, value = pair.partition("=")
+    if not equals or name == "scope":
+        raise InvalidInput(f"Write {pair!r} as NAME=VALUE, such as selfApproval=true.")
+    try:
+        return name, json.loads(value)
+    except (ValueError, RecursionError):
+        return name, value.upper()
+
+
+def _show(cli: Session, policy: Policy) -> None:
+    if cli.json:
+        cli.say(policy, "")
+        return
+    sources = {source.setting: source.scope for source in policy.sources}
+    settings: dict[str, Any] = msgspec.to_builtins(policy.settings)
+    cli.table(
+        list(settings),
+        {
+            "Setting": lambda name: name,
+            "Value": lambda name: json.dumps(settings[name], ensure_ascii=False).strip('"'),
+            "Set by": lambda name: sources.get(name) or "default",
+        },
+    )

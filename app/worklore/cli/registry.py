@@ -1,0 +1,106 @@
+"""Turning a function into a command, with the options and the exit codes that all share."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from enum import StrEnum
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+import typer
+from typer.core import TyperGroup
+
+from worklore.cli.session import Session
+from worklore.cli.text import as_json, printable
+from worklore.client import WorkloreError
+
+F = TypeVar("F", bound=Callable[..., None])
+
+EXIT_CODES = {
+    "INVALID_INPUT": 2,
+    "UNAUTHENTICATED": 3,
+    "FORBIDDEN": 4,
+    "NOT_FOUND": 5,
+    "CONFLICT": 6,
+    "POLICY_VIOLATION": 7,
+    "LIMIT_EXCEEDED": 8,
+    "UNAVAILABLE": 9,
+}
+
+
+class Panel(StrEnum):
+    """The sections of `worklore --help`, in order."""
+
+    KNOWLEDGE = "Knowledge"
+    WORK = "Workflows, runs and review"
+    ORGANIZATION = "Organization"
+    SERVER = "Server"
+
+
+class _ByPanel(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        order = {panel.value: rank for rank, panel in enumerate(Panel)}
+        panels = {name: getattr(c, "rich_help_panel", "") for name, c in self.commands.items()}
+        return sorted(panels, key=lambda name: (order.get(panels[name], len(order)), name))
+
+
+app = typer.Typer(
+    cls=_ByPanel,
+    help="Composed memory for an organization's people and agents. "
+    "Set WORKLORE_KEY to your key, and WORKLORE_URL unless the server is on this machine.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+
+def _shared(name: str, type: Any, default: Any, help: str, **more: Any) -> inspect.Parameter:
+    flag = f"--{name.replace('_', '-')}"
+    option = typer.Option(flag, help=help, rich_help_panel="Every command", **more)
+    kind = inspect.Parameter.KEYWORD_ONLY
+    return inspect.Parameter(name, kind, default=default, annotation=Annotated[type, option])
+
+
+# No option takes the key itself, because other users of a machine can read a command line.
+_SHARED = [
+    _shared("json", bool, False, "Print JSON, for scripts."),
+    _shared("url", str | None, None, "The server.", envvar="WORKLORE_URL"),
+    _shared("key_file", Path | None, None, "Read the key from a file, not from WORKLORE_KEY."),
+    _shared("user", str | None, None, "The user that an agent acts for.", envvar="WORKLORE_USER"),
+]
+
+
+def group(name: str, help: str, panel: Panel) -> typer.Typer:
+    """A noun with verbs beneath it, such as `worklore key create`."""
+    verbs = typer.Typer(help=help, no_args_is_help=True)
+    app.add_typer(verbs, name=name, rich_help_panel=panel)
+    return verbs
+
+
+def command(within: Panel | typer.Typer, name: str | None = None) -> Callable[[F], F]:
+    """The function takes a `Session`, and then its own arguments and options."""
+
+    def register(function: F) -> F:
+        @wraps(function, assigned=("__name__", "__doc__"))
+        def run(**given: Any) -> None:
+            cli = Session(**{option.name: given.pop(option.name) for option in _SHARED})
+            try:
+                function(cli, **given)
+            except WorkloreError as error:
+                if cli.json:
+                    failure = error.details | {"code": error.code, "message": str(error)}
+                    print(as_json({"error": failure}), file=sys.stderr)
+                else:
+                    print(printable(f"Error: {error}"), file=sys.stderr)
+                raise typer.Exit(EXIT_CODES.get(error.code, 1)) from None
+
+        parameters = [*inspect.signature(function).parameters.values(), *_SHARED][1:]
+        vars(run)["__signature__"] = inspect.Signature(parameters)
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+        if isinstance(within, Panel):
+            app.command(name, rich_help_panel=within)(run)
+        else:
+            within.command(name)(run)
+        return function
+
+    return register

@@ -1,0 +1,1 @@
+"""Worklore behind the interfaces of other frameworks. Each needs its own extra."""
