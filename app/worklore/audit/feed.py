@@ -1,12 +1,16 @@
 """The sealed order as a feed of changes, and the cursors that mark a place in it."""
 
 import base64
-import hmac
+import hashlib
 import secrets
 import struct
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from typing import NamedTuple
+
+from cryptography.exceptions import InvalidTag
+from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 
 from worklore.audit.models import Author, Chain, SealedEntry, Site
 from worklore.audit.statements import FEED, TOMBSTONES, FeedParams
@@ -17,7 +21,6 @@ _ENTRIES = 50
 _WINDOW = 10_000
 _WHOLE = 2**32 - 1
 _LAYOUT = struct.Struct(">QI8s")
-_TAG_BYTES = 16
 
 
 class ChangeTopic(StrEnum):
@@ -81,30 +84,20 @@ def tombstones(tx: Tx, ids: Sequence[str]) -> dict[str, str]:
 
 
 class Cursors:
-    """Places, encrypted: the distance between two would count the changes that are hidden.
-
-    The construction is SIV over HMAC-SHA-256. The tag of the plain text authenticates it, and
-    also seeds the pad that hides it.
-    """
+    """Places, encrypted: the distance between two would count the changes that are hidden."""
 
     def __init__(self, chain: Chain, epoch: str) -> None:
-        self._key = f"{chain.secret}/{epoch}".encode()
+        self._cipher = AESSIV(hashlib.sha512(f"{chain.secret}/{epoch}".encode()).digest())
         self._head = chain.position
 
     def write(self, place: Place) -> str:
         # The nonce keeps two cursors from showing that nothing happened between them.
         plain = _LAYOUT.pack(*place, secrets.token_bytes(8))
-        tag = self._tag(plain)
-        return base64.urlsafe_b64encode(tag + self._padded(tag, plain)).decode()
+        return base64.urlsafe_b64encode(self._cipher.encrypt(plain, None)).decode()
 
     def read(self, cursor: str) -> Place:
-        try:
-            raw = base64.urlsafe_b64decode(cursor)
-        except ValueError:
-            raw = b""
-        tag = raw[:_TAG_BYTES]
-        plain = self._padded(tag, raw[_TAG_BYTES:])
-        if hmac.compare_digest(tag, self._tag(plain)):
+        with suppress(ValueError, InvalidTag):
+            plain = self._cipher.decrypt(base64.urlsafe_b64decode(cursor), None)
             place = Place(*_LAYOUT.unpack(plain)[:2])
             if place.position <= self._head:
                 return place
@@ -113,10 +106,3 @@ class Cursors:
             "Take a new `changeCursor`, and read afresh.",
             field="after",
         )
-
-    def _tag(self, plain: bytes) -> bytes:
-        return hmac.digest(self._key, b"tag" + plain, "sha256")[:_TAG_BYTES]
-
-    def _padded(self, tag: bytes, text: bytes) -> bytes:
-        pad = hmac.digest(self._key, b"pad" + tag, "sha256")
-        return bytes(a ^ b for a, b in zip(text, pad, strict=False))
