@@ -2,13 +2,23 @@
 
 from typing import Annotated, Any
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, Field
 
 from worklore import audit
 from worklore.access import rules
 from worklore.access.authority import require_command
+from worklore.access.descriptions import Definition, describe
 from worklore.access.lookup import get_actor, get_scope, load_actors, load_scopes, organization_of
-from worklore.access.models import PLATFORM, Actor, Caller, Grant, Role, Scope, WriteScope
+from worklore.access.models import (
+    PLATFORM,
+    Actor,
+    Caller,
+    Grant,
+    Role,
+    Scope,
+    ScopeLevel,
+    WriteScope,
+)
 from worklore.access.roles import require_another_admin
 from worklore.access.statements import (
     AGENT_IDS,
@@ -22,11 +32,12 @@ from worklore.access.statements import (
     HomeParams,
     UsersParams,
 )
-from worklore.access.tree import lock_organization
+from worklore.access.tree import ModelName, lock_organization
+from worklore.core import limits
 from worklore.core.errors import Conflict, Forbidden, InvalidInput, NotFound
 from worklore.core.ids import new_id
 from worklore.core.paging import Page, Paging, cut, oldest_first
-from worklore.core.values import Handle, Input, Label, Ref
+from worklore.core.values import Handle, Input, Label, Ref, no_more_than
 from worklore.graph import ById, Tx, WriteTx
 
 
@@ -40,6 +51,17 @@ DefaultWriteScope = Annotated[WriteScope, AfterValidator(_not_organization)]
 WriteScopes = Annotated[
     tuple[WriteScope, ...], AfterValidator(lambda scopes: tuple(dict.fromkeys(scopes)))
 ]
+Levels = Annotated[
+    tuple[ScopeLevel, ...], AfterValidator(lambda levels: tuple(dict.fromkeys(levels)))
+]
+
+
+class AgentSettings(Input):
+    model: ModelName | None = None
+    recall_budget: Annotated[int, Field(ge=0), no_more_than(limits.RECALL_BUDGET)] | None = None
+    inherited_levels: Levels | None = None
+    definition: Definition | None = Field(default=None, exclude=True)
+    """Stored by `invocations`, which screens it."""
 
 
 class NewUser(Input):
@@ -47,7 +69,7 @@ class NewUser(Input):
     name: Label | None = None
 
 
-class NewAgent(NewUser):
+class NewAgent(NewUser, AgentSettings):
     home: Ref
     write_scopes: WriteScopes
     default_write_scope: DefaultWriteScope
@@ -61,7 +83,7 @@ class UserChange(Input):
     guest: bool | None = None
 
 
-class AgentChange(Input):
+class AgentChange(AgentSettings):
     agent: Ref
     handle: Handle | None = None
     name: Label | None = None
@@ -168,6 +190,7 @@ def delete_actor(tx: WriteTx, caller: Caller, actor: Actor) -> None:
     """Remove a `managed` actor with its grants and keys. `privacy` first removes what it kept."""
     require_another_admin(tx, actor)
     record_change(tx, caller, actor, "agent.delete" if actor.is_agent else "user.delete", actor.id)
+    describe(tx, actor.id, "")
     tx.run(DELETE_ACTOR, ById(id=actor.id))
 
 

@@ -98,6 +98,7 @@ class Scope(Value):
     policy: str | None = None
     """The settings that it made its own, as JSON for `policy` to read."""
     policy_version: int = 0
+    default_model: str | None = None
 
     @property
     def slug(self) -> str:
@@ -130,6 +131,10 @@ class Actor(Value):
     write_scopes: tuple[WriteScope, ...] = ()
     default_write_scope: WriteScope | None = None
     acts_for_users: bool = False
+    model: str | None = None
+    recall_budget: int | None = None
+    inherited_levels: tuple[ScopeLevel, ...] | None = None
+    """None stands for all of them."""
     grants: tuple[Grant, ...] = ()
 
     @property

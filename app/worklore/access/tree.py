@@ -1,9 +1,11 @@
 """The scope tree."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from worklore import audit
 from worklore.access import rules
+from worklore.access.descriptions import describe
 from worklore.access.lookup import get_scope, load_scopes
 from worklore.access.models import PLATFORM, Caller, Scope, ScopeLevel
 from worklore.access.statements import (
@@ -22,7 +24,7 @@ from worklore.core import limits
 from worklore.core.errors import Conflict, Forbidden, InvalidInput, LimitExceeded
 from worklore.core.ids import new_id
 from worklore.core.paging import Page, Paging, oldest_first
-from worklore.core.values import Input, Label, Ref, Slug
+from worklore.core.values import Input, Label, Note, Ref, Slug, at_most
 from worklore.graph import ById, ByIds, Tx, WriteTx
 
 _MAY_HOLD = {
@@ -32,14 +34,24 @@ _MAY_HOLD = {
 }
 
 
-class NewScope(Input):
+ModelName = Annotated[str, at_most(limits.LABEL_BYTES)]
+"""An empty one stands for none."""
+
+
+class ScopeSettings(Input):
+    default_model: ModelName | None = None
+    description: Note | None = None
+    """Stored by `invocations`, which screens it."""
+
+
+class NewScope(ScopeSettings):
     parent: Ref
     level: ScopeLevel
     slug: Slug
     name: Label | None = None
 
 
-class ScopeChange(Input):
+class ScopeChange(ScopeSettings):
     scope: Ref
     slug: Slug | None = None
     name: Label | None = None
@@ -61,6 +73,7 @@ def create_scope(tx: WriteTx, caller: Caller, new: NewScope) -> Scope:
             field="level",
         )
     scope = insert_scope(tx, parent, new.level, new.slug, new.name)
+    scope = _set_model(tx, scope, new.default_model)
     audit.record(tx, caller, "scope.create", scope, scope.id, every_environment=True)
     return scope
 
@@ -86,6 +99,13 @@ def insert_scope(
     return scope
 
 
+def _set_model(tx: WriteTx, scope: Scope, model: str | None) -> Scope:
+    if model is None:
+        return scope
+    tx.run(CHANGE_SCOPE, ChangeParams(id=scope.id, changes={"defaultModel": model or None}))
+    return scope.model_copy(update={"default_model": model or None})
+
+
 def _free_path(tx: Tx, parent: str, slug: str) -> str:
     path = f"{parent}/{slug}" if parent else slug
     if load_scopes(tx, [path]):
@@ -104,6 +124,7 @@ def update_scope(tx: WriteTx, caller: Caller, change: ScopeChange) -> Scope:
         tx.run(REPATH, RepathParams(id=scope.id, path=path))
     if change.name:
         tx.run(CHANGE_SCOPE, ChangeParams(id=scope.id, changes={"name": change.name}))
+    _set_model(tx, scope, change.default_model)
     audit.record(tx, caller, "scope.update", scope, scope.id, every_environment=True)
     return get_scope(tx, caller, scope.id)
 
@@ -114,6 +135,7 @@ def delete_scope(tx: WriteTx, caller: Caller, ref: str) -> Scope:
     rules.require_admin(caller, scope, "delete a scope")
     _require_parent_admin(tx, caller, scope, "delete a scope")
     tx.run(LOCK_SCOPE, ById(id=scope.id))
+    describe(tx, scope.id, "")
     if not tx.run(DELETE_SCOPE, ById(id=scope.id)):
         raise Conflict(
             f"{scope.path} is not empty. First remove what it holds, in every environment.",

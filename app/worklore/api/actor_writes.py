@@ -3,11 +3,12 @@
 import strawberry
 
 from worklore import access, privacy
-from worklore.access import WriteScope
+from worklore.access import ScopeLevel, WriteScope
 from worklore.api.actors import Agent, User
 from worklore.api.base import DeletePayload, field_of, given
 from worklore.api.context import Info
 from worklore.core.values import parse
+from worklore.invocations import settings
 
 
 @given
@@ -43,7 +44,19 @@ class UserDeleteInput:
 
 
 @given
-class AgentCreateInput:
+class AgentSettings:
+    definition: str | None
+    """Its role and instructions, up to 64 kB. Empty for none."""
+    model: str | None
+    """The model that it works with, such as `openai:gpt-5`. Empty for its scope's default."""
+    recall_budget: int | None
+    """The token budget of its recalls and contexts when they name none."""
+    inherited_levels: list[ScopeLevel] | None
+    """The levels whose shared knowledge it is told: all, at first. Guidelines always apply."""
+
+
+@given
+class AgentCreateInput(AgentSettings):
     """A new agent."""
 
     handle: str
@@ -68,7 +81,7 @@ class AgentCreateInput:
 
 
 @given
-class AgentUpdateInput:
+class AgentUpdateInput(AgentSettings):
     """Changes to an agent. What is left out stays."""
 
     agent: str
@@ -151,13 +164,13 @@ class ActorMutations:
     @strawberry.mutation
     async def agent_create(self, info: Info, input: AgentCreateInput) -> AgentCreatePayload | None:
         """Add an agent. Needs ADMIN on its home."""
-        agent = await info.context.write(access.create_agent, parse(access.NewAgent, input))
+        agent = await info.context.write(settings.create_agent, parse(access.NewAgent, input))
         return AgentCreatePayload(agent=Agent.of(agent))
 
     @strawberry.mutation
     async def agent_update(self, info: Info, input: AgentUpdateInput) -> AgentUpdatePayload | None:
         """Change an agent. Needs ADMIN over all that it may do, before and after."""
-        agent = await info.context.write(access.update_agent, parse(access.AgentChange, input))
+        agent = await info.context.write(settings.update_agent, parse(access.AgentChange, input))
         return AgentUpdatePayload(agent=Agent.of(agent))
 
     @strawberry.mutation

@@ -7,12 +7,13 @@ from typing import Annotated, Any
 import strawberry
 
 from worklore import access
-from worklore.access import Environment, Role, WriteScope
+from worklore.access import Environment, Role, ScopeLevel, WriteScope
 from worklore.api.base import Connection, Mirror, Node, connect, link, node, paging
 from worklore.api.context import Info
 from worklore.api.keys import ApiKey
 from worklore.api.lazy import ActorRef, ScopeRef
 from worklore.core.paging import Paging, oldest_first
+from worklore.invocations import settings
 
 
 @strawberry.type
@@ -80,6 +81,24 @@ class Agent(Actor):
     """Where a write lands that does not say."""
     acts_for_users: bool
     """Whether it may name a user in the header `Worklore-User`."""
+    recall_budget: int | None
+    """The token budget of its recalls and contexts when they name none."""
+
+    @strawberry.field
+    async def definition(self, info: Info) -> str | None:
+        """Its role and instructions: shown to itself and to whoever oversees its home."""
+        return await info.context.load(settings.definitions, self.model.id)
+
+    @strawberry.field(name="model")
+    def own_model(self) -> str | None:
+        """The model that it works with, unless a step names another."""
+        return self.model.model or None
+
+    @strawberry.field
+    def inherited_levels(self) -> list[ScopeLevel]:
+        """The levels whose shared knowledge it is told. Guidelines of every level apply."""
+        levels = self.model.inherited_levels
+        return list(ScopeLevel if levels is None else levels)
 
 
 def actor_of(actor: access.Actor) -> Any:

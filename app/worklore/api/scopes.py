@@ -26,6 +26,7 @@ from worklore.api.keys import SECRET, ApiKey
 from worklore.api.knowledge import Knowledge
 from worklore.core.paging import oldest_first
 from worklore.core.values import parse
+from worklore.invocations import settings
 
 
 @node("scope", access.get_scopes)
@@ -44,6 +45,13 @@ class Scope(Node, Mirror[access.Scope]):
     """When it was made."""
     parent: Optional["Scope"] = link(lambda scope: scope.parent)
     """Null for the platform."""
+    default_model: str | None
+    """The model for agents that work in or beneath it and have none of their own."""
+
+    @strawberry.field
+    async def description(self, info: Info) -> str | None:
+        """Its business, as the agents that work in or beneath it are told."""
+        return await info.context.load(settings.descriptions, self.model.id)
 
     @strawberry.field
     async def children(
@@ -137,7 +145,15 @@ class OrganizationCreatePayload:
 
 
 @given
-class ScopeCreateInput:
+class ScopeSettings:
+    description: str | None
+    """Its business, for the agents that work in or beneath it. Up to 10 kB, and empty for none."""
+    default_model: str | None
+    """The model for those agents that have none of their own. Empty for none."""
+
+
+@given
+class ScopeCreateInput(ScopeSettings):
     """A new department, group or workspace."""
 
     parent: str
@@ -151,7 +167,7 @@ class ScopeCreateInput:
 
 
 @given
-class ScopeUpdateInput:
+class ScopeUpdateInput(ScopeSettings):
     """Changes to a scope. What is left out stays."""
 
     scope: str
@@ -222,13 +238,13 @@ class ScopeMutations:
     @strawberry.mutation
     async def scope_create(self, info: Info, input: ScopeCreateInput) -> ScopeCreatePayload | None:
         """Add a scope to the tree. Needs ADMIN on its parent."""
-        scope = await info.context.write(access.create_scope, parse(access.NewScope, input))
+        scope = await info.context.write(settings.create_scope, parse(access.NewScope, input))
         return ScopeCreatePayload(scope=Scope.of(scope))
 
     @strawberry.mutation
     async def scope_update(self, info: Info, input: ScopeUpdateInput) -> ScopeUpdatePayload | None:
-        """Rename a scope. Its knowledge and grants stay with it."""
-        scope = await info.context.write(access.update_scope, parse(access.ScopeChange, input))
+        """Rename or describe a scope. Its knowledge and grants stay with it."""
+        scope = await info.context.write(settings.update_scope, parse(access.ScopeChange, input))
         return ScopeUpdatePayload(scope=Scope.of(scope))
 
     @strawberry.mutation

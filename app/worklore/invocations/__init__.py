@@ -1,0 +1,1 @@
+"""Agents at work: their context, their tools and the limits on both."""
