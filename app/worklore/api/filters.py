@@ -48,6 +48,8 @@ class KnowledgeFilter:
     """Any of these statuses. By default ACTIVE, which is all that recall serves."""
     about: list[Audience] | None
     """Any of these audiences."""
+    words: str | None
+    """Its text or key holds each of these words, in any case, even inside a longer word."""
     key: str | None
     """This key."""
     thread: str | None

@@ -71,6 +71,7 @@ class Filter(Input):
     kinds: Some[KnowledgeKind] | None = None
     statuses: Some[KnowledgeStatus] = (KnowledgeStatus.ACTIVE,)
     about: Some[Audience] | None = None
+    words: Label | None = None
     key: Label | None = None
     thread: Label | None = None
     tags: Annotated[tuple[Label, ...], Field(max_length=limits.FILTER_TERMS)] = ()
@@ -91,6 +92,8 @@ class Filter(Input):
             yield lambda item: item.kind in kinds
         if about := self.about:
             yield lambda item: item.partition.about in about
+        if words := set((self.words or "").casefold().split()):
+            yield lambda item: _holds_words(f"{item.key or ''} {item.text}".casefold(), words)
         if self.key:
             yield lambda item: item.key == self.key
         if self.thread:
@@ -105,6 +108,10 @@ class Filter(Input):
             yield lambda item: observed.holds(item.observed)
         if tests := [condition.test() for condition in self.metadata]:
             yield lambda item: _all_hold(tests, item.metadata)
+
+
+def _holds_words(text: str, words: Iterable[str]) -> bool:
+    return all(word in text for word in words)
 
 
 def _all_hold(tests: Iterable[Callable[[Any], bool]], metadata: str | None) -> bool:
