@@ -9,12 +9,63 @@ from pydantic.alias_generators import to_camel
 from strawberry.scalars import JSON
 
 from worklore import policy
-from worklore.api.base import Connection, Mirror, connect, given, link, paging
+from worklore.api.base import Connection, Mirror, connect, given, link, mirrors, paging
 from worklore.api.context import Info
 from worklore.api.lazy import ActorRef, ScopeRef
 from worklore.core.paging import newest_first
 from worklore.core.values import parse
-from worklore.policy import Capture
+from worklore.policy import Capture, dlp
+from worklore.policy.dlp import DlpAction
+
+
+@strawberry.type
+class ActionByClass:
+    credentials: DlpAction | None
+    """API keys, tokens, private keys and passwords. By default BLOCK."""
+    payment_cards: DlpAction | None
+    """Payment card numbers. By default BLOCK."""
+    national_ids: DlpAction | None
+    """Social security numbers and their like. By default BLOCK."""
+    bank_accounts: DlpAction | None
+    """IBANs, and routing and account numbers. By default ALLOW."""
+    emails: DlpAction | None
+    """Email addresses. By default ALLOW."""
+    phones: DlpAction | None
+    """Phone numbers. By default ALLOW."""
+
+
+@strawberry.type
+class DlpActions(ActionByClass, Mirror[dlp.DlpActions]):
+    """What happens to a write that holds each class of sensitive data."""
+
+
+@given
+class DlpActionsInput(ActionByClass):
+    """Actions for some classes of sensitive data. A class that is left out stays as it is."""
+
+
+@strawberry.type
+class NamedPattern:
+    name: str
+    """Shown in refusals and redaction markers: up to 64 letters, digits or `_ . % + @ -`."""
+    pattern: str
+    """A regular expression in RE2 syntax, of up to 1,000 bytes. Whoever sees the scope sees it."""
+
+
+@strawberry.type
+class DlpPattern(NamedPattern, Mirror[dlp.DlpPattern]):
+    """An organization's own kind of sensitive data."""
+
+    action: DlpAction
+    """What happens to a write that matches."""
+
+
+@given
+class DlpPatternInput(NamedPattern):
+    """A kind of sensitive data to look for."""
+
+    action: DlpAction | None
+    """What happens to a write that matches. By default BLOCK."""
 
 
 @strawberry.type
@@ -43,10 +94,25 @@ class Settings:
 class PolicySettings(Settings, Mirror[policy.Policy]):
     """The settings in force at a scope."""
 
+    @strawberry.field
+    def dlp(self) -> DlpActions:
+        """What happens to a write that holds sensitive data."""
+        return DlpActions.of(self.model.dlp)
+
+    @strawberry.field
+    def dlp_patterns(self) -> list[DlpPattern]:
+        """The custom patterns of this scope and those above it, the widest first."""
+        return mirrors(self.model.dlp_patterns, DlpPattern.of)
+
 
 @given
 class PolicySettingsInput(Settings):
     """Settings for a scope to make its own. What is left out stays as it is."""
+
+    dlp: DlpActionsInput | None
+    """What happens to a write that holds sensitive data."""
+    dlp_patterns: list[DlpPatternInput] | None
+    """Up to 32 patterns, which replace this scope's own and add to those that it inherits."""
 
 
 @strawberry.type

@@ -11,7 +11,7 @@ from worklore.core.errors import Conflict, InvalidInput, PolicyViolation
 from worklore.core.ids import new_id
 from worklore.core.values import Input, Label, Ref
 from worklore.graph import ByIds, Tx, WriteTx
-from worklore.policy.inheritance import InForce, at, in_force, tighter
+from worklore.policy.inheritance import TIGHTER, InForce, at, in_force
 from worklore.policy.models import Policy, PolicyVersion
 from worklore.policy.statements import SET, VERSIONS, SetParams
 
@@ -47,7 +47,7 @@ def set_policy(tx: WriteTx, caller: Caller, change: PolicyChange) -> ScopePolicy
     if scope.parent and scope.parent != PLATFORM:
         inherited = at(tx, access.load_scopes(tx, [scope.parent])[scope.parent])
         for name, value in sorted(given.items()):
-            if tighter(name, getattr(inherited, name), value) != tighter(name, value, value):
+            if TIGHTER[name].loosens(getattr(inherited, name), value):
                 raise PolicyViolation(
                     "A scope may tighten what it inherits, never loosen it. Change it above.",
                     field=f"settings.{to_camel(name)}",
@@ -55,8 +55,10 @@ def set_policy(tx: WriteTx, caller: Caller, change: PolicyChange) -> ScopePolicy
 
     before = Policy.model_validate_json(scope.policy or "{}")
     kept = before.model_fields_set - {_NAMES[name] for name in change.inherit}
-    after = Policy(**{name: getattr(before, name) for name in kept} | given)
-    stored = after.model_dump_json(include=after.model_fields_set)
+    own = {name: getattr(before, name) for name in kept}
+    for name, value in given.items():
+        own[name] = TIGHTER[name].changed(own[name], value) if name in own else value
+    stored = Policy(**own).model_dump_json(exclude_unset=True)
     if stored != (scope.policy or "{}"):
         params = SetParams(
             id=new_id("policy"),

@@ -2,15 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from worklore import access
 from worklore.access import Scope
 from worklore.graph import Tx
 from worklore.policy.models import Policy, Tighter
 
-_TIGHTER = {
-    name: next(note.of for note in field.metadata if isinstance(note, Tighter))
+TIGHTER = {
+    name: next(note for note in field.metadata if isinstance(note, Tighter))
     for name, field in Policy.model_fields.items()
 }
 
@@ -19,10 +19,6 @@ class InForce(NamedTuple):
     policy: Policy
     sources: Mapping[str, str]
     """For each setting that is not at its default, the id of the scope that decided it."""
-
-
-def tighter(name: str, inherited: Any, own: Any) -> Any:
-    return _TIGHTER[name](inherited, own)
 
 
 def along(path: Sequence[Scope]) -> InForce:
@@ -36,7 +32,8 @@ def _fold(downward: tuple[tuple[str, str | None], ...]) -> InForce:
     for depth, (scope, stored) in enumerate(downward):
         own = Policy.model_validate_json(stored or "{}")
         for name in own.model_fields_set:
-            value = tighter(name, values[name], getattr(own, name)) if depth else getattr(own, name)
+            combine = TIGHTER[name].of if depth else TIGHTER[name].changed
+            value = combine(values[name], getattr(own, name))
             if value != values[name] or name not in sources:
                 values[name], sources[name] = value, scope
     return InForce(Policy.model_construct(**values), sources)
