@@ -160,6 +160,8 @@ class ForgetPayload:
 
     count: int
     """How many items were destroyed."""
+    copies: list[Knowledge]
+    """The promoted copies that outlive them, now flagged, as far as the caller may read those."""
 
 
 @strawberry.type
@@ -202,9 +204,10 @@ class KnowledgeMutations:
 
     @strawberry.mutation
     async def forget(self, info: Info, input: ForgetInput) -> ForgetPayload | None:
-        """Destroy items for good, with every version, their metadata and their vectors."""
-        count = await info.context.write(knowledge.forget, parse(knowledge.Forgetting, input))
-        return ForgetPayload(count=count)
+        """Destroy items for good, with every version, their metadata, their vectors and the text
+        of the proposals that quote them."""
+        receipt = await info.context.write(knowledge.forget, parse(knowledge.Forgetting, input))
+        return ForgetPayload(count=receipt.destroyed, copies=mirrors(receipt.copies, Knowledge.of))
 
     @strawberry.mutation
     async def conflict_confirm(

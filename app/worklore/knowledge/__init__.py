@@ -3,9 +3,17 @@
 from worklore.knowledge.filters import Filter
 from worklore.knowledge.inputs import Forgetting, NewItem, NewItems, Retirement, Revision, Ruling
 from worklore.knowledge.lifecycle import confirm_conflict, erase, forget, restore, retire, revise
-from worklore.knowledge.models import Binding, Item, KnowledgeKind, KnowledgeStatus, Version
+from worklore.knowledge.models import Binding, Flag, Item, KnowledgeKind, KnowledgeStatus, Version
 from worklore.knowledge.precedence import Overlap, PrecedenceRule, Rank, defers, rank, resolve
-from worklore.knowledge.reading import Listing, get_item, get_items, get_versions, histories, lists
+from worklore.knowledge.reading import (
+    Listing,
+    get_item,
+    get_items,
+    get_versions,
+    histories,
+    lists,
+    load_items,
+)
 from worklore.knowledge.remember import remember
 from worklore.knowledge.shelving import open_catalog
 from worklore.knowledge.store import claim_embedder
@@ -13,6 +21,7 @@ from worklore.knowledge.store import claim_embedder
 __all__ = [
     "Binding",
     "Filter",
+    "Flag",
     "Forgetting",
     "Item",
     "KnowledgeKind",
@@ -37,6 +46,7 @@ __all__ = [
     "get_versions",
     "histories",
     "lists",
+    "load_items",
     "open_catalog",
     "rank",
     "remember",

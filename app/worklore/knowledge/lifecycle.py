@@ -4,21 +4,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from worklore import access, index
+from worklore import access, index, proposals
 from worklore.access import Actor, Caller, Partition, Role, Scope
 from worklore.core.errors import Conflict, InvalidInput, NotFound
-from worklore.graph import ByIds, WriteTx
-from worklore.knowledge import guidelines, overriding, pipeline
+from worklore.graph import WriteTx
+from worklore.knowledge import flags, guidelines, overriding, pipeline
 from worklore.knowledge.inputs import Forgetting, Retirement, Revision, Ruling
-from worklore.knowledge.models import Draft, Item, KnowledgeKind, KnowledgeStatus, values_of
+from worklore.knowledge.models import Draft, Flag, Item, KnowledgeKind, KnowledgeStatus, values_of
 from worklore.knowledge.permission import require_write
 from worklore.knowledge.pipeline import Write
-from worklore.knowledge.reading import get_item, get_items
+from worklore.knowledge.reading import get_item, get_items, load_items
 from worklore.knowledge.statements import (
     FORGET,
     IN_PARTITIONS,
     IN_SLOTS,
-    ITEMS,
     SET_STATUS,
     PartitionsParams,
     SlotsParams,
@@ -57,7 +56,7 @@ def hold(tx: WriteTx, caller: Caller, ids: Mapping[str, str]) -> list[Held]:
         require_write(caller, item, *site)
 
     revisions = pipeline.lock(tx, items)
-    current = {item.id: item for item in tx.all(ITEMS, ByIds(ids=list(ids)))}
+    current = load_items(tx, list(ids))
     if gone := ids.keys() - current.keys():
         raise NotFound("item", field=ids[min(gone)])
     return [
@@ -113,6 +112,8 @@ def _set_status(
         id=held.item.id, status=status, reason=reason, revision=held.revision, now=tx.now()
     )
     (item,) = tx.run(SET_STATUS, params)
+    if status is KnowledgeStatus.RETIRED:
+        flags.raise_on_copies(tx, [item.id], Flag.SOURCE_RETIRED)
     action = "knowledge.retire" if status is KnowledgeStatus.RETIRED else "knowledge.restore"
     pipeline.record(tx, caller, action, [(held.scope, item)])
     return item
@@ -142,21 +143,40 @@ def confirm_conflict(
     return pipeline.write(tx, caller, embedder, [write])[0], loser
 
 
-def forget(tx: WriteTx, caller: Caller, forgetting: Forgetting) -> int:
-    """Destroy items for good: the text of every version, with metadata and vectors."""
+class Receipt(NamedTuple):
+    destroyed: int
+    copies: list[Item]
+    """The promoted copies that outlive them, as far as the caller may read those."""
+
+
+def forget(tx: WriteTx, caller: Caller, forgetting: Forgetting) -> Receipt:
+    """Destroy items for good: every version, vector and proposal that holds their text."""
     ids = {id: f"ids[{position}]" for position, id in enumerate(forgetting.ids)}
     held = hold(tx, caller, ids)
-    _destroy(tx, [one.item for one in held], {one.item.partition: one.revision for one in held})
+    revisions = {one.item.partition: one.revision for one in held}
+    copies = _destroy(tx, caller, [one.item for one in held], revisions)
     pipeline.record(tx, caller, "knowledge.forget", [(one.scope, one.item) for one in held])
-    return len(held)
+    return Receipt(len(held), list(get_items(tx, caller, copies).values()))
 
 
-def erase(tx: WriteTx, actor: Actor) -> None:
+def erase(tx: WriteTx, caller: Caller, actor: Actor) -> None:
     """Destroy everything kept for one actor, in every environment."""
     revisions = index.advance(tx, index.held_by(tx, actor.id))
-    _destroy(tx, tx.all(IN_PARTITIONS, PartitionsParams(partitions=list(revisions))), revisions)
+    items = tx.all(IN_PARTITIONS, PartitionsParams(partitions=list(revisions)))
+    _destroy(tx, caller, items, revisions, actor.id)
 
 
-def _destroy(tx: WriteTx, items: Sequence[Item], revisions: Mapping[Partition, int]) -> None:
+def _destroy(
+    tx: WriteTx,
+    caller: Caller,
+    items: Sequence[Item],
+    revisions: Mapping[Partition, int],
+    holder: str | None = None,
+) -> list[str]:
+    """Returns the copies that it flagged."""
+    ids = [item.id for item in items]
+    copies = flags.raise_on_copies(tx, ids, Flag.SOURCE_FORGOTTEN)
+    proposals.redact(tx, caller, ids, holder)
     stamps = [Stamp(id=item.id, revision=revisions[item.partition]) for item in items]
     tx.run(FORGET, StampsParams(stamps=stamps))
+    return copies

@@ -35,10 +35,25 @@ class KnowledgeStatus(StrEnum):
 
     ACTIVE = "ACTIVE"
     """Live."""
+    PENDING = "PENDING"
+    """Waiting for approval. A proposal is no item until it is approved, so none has this status."""
+    REJECTED = "REJECTED"
+    """Refused approval. A rejected proposal leaves no item, so none has this status."""
     RETIRED = "RETIRED"
     """Taken out of recall. `restore` brings it back."""
     EXPIRED = "EXPIRED"
     """Past its `expiresAt`."""
+
+
+class Flag(StrEnum):
+    """Why a promoted copy should be reassessed. The copy is served all the same."""
+
+    SOURCE_REVISED = "SOURCE_REVISED"
+    """An item that it derives from has a new version."""
+    SOURCE_RETIRED = "SOURCE_RETIRED"
+    """An item that it derives from was retired."""
+    SOURCE_FORGOTTEN = "SOURCE_FORGOTTEN"
+    """An item that it derives from was forgotten."""
 
 
 class Binding(NamedTuple):

@@ -38,10 +38,10 @@ def require_write(caller: Caller, item: Draft, scope: Scope, subject: Actor | No
 
 def _role_needed(caller: Caller, item: Draft) -> Role | None:
     partition = item.partition
+    if partition.owner and item.kind is not KnowledgeKind.SKILL:
+        return None  # a learning's text has passed the gate, and the rest is up to its owner
     if item.kind is not KnowledgeKind.MEMORY:
         return ROLE_FOR[item.kind]
-    if partition.owner:
-        return None
     if caller.actor.is_agent:  # its write scopes stand in for WRITER
         return Role.REVIEWER if partition.actor not in (None, caller.actor.id) else None
     return Role.REVIEWER if partition.about is Audience.AGENT else Role.WRITER

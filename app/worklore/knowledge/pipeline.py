@@ -9,8 +9,8 @@ from worklore.access import Actor, Caller, Partition, Scope
 from worklore.core.errors import Conflict, within
 from worklore.core.ids import new_id
 from worklore.graph import WriteTx
-from worklore.knowledge import guidelines, overriding, store
-from worklore.knowledge.models import Draft, Item, KnowledgeKind, values_of
+from worklore.knowledge import flags, guidelines, overriding, store
+from worklore.knowledge.models import Draft, Flag, Item, KnowledgeKind, values_of
 from worklore.knowledge.permission import require_write
 from worklore.knowledge.statements import IN_SLOTS, SlotsParams
 from worklore.knowledge.store import Step
@@ -30,6 +30,10 @@ class Write:
     """The item to change, as read under its partition's lock. Otherwise the slot decides."""
     approved: bool = False
     """A person has reviewed the text."""
+    origin: str | None = None
+    """For a promoted copy, the item that the first promotion started from."""
+    asked_by: str | None = None
+    """The owner of the proposal that it carries out."""
     field: str = ""
     """Where it stands in the caller's input, for errors."""
 
@@ -37,6 +41,9 @@ class Write:
 def write(tx: WriteTx, caller: Caller, embedder: Embedder, writes: Sequence[Write]) -> list[Item]:
     """Check and store all of the writes, or none. Returns the items in the same order."""
     for one in writes:
+        # A private learning was checked as its owner's write when they proposed it.
+        if one.asked_by and one.asked_by == one.draft.partition.owner:
+            continue
         with within(one.field):
             require_write(caller, one.draft, one.scope, one.subject)
 
@@ -58,6 +65,7 @@ def write(tx: WriteTx, caller: Caller, embedder: Embedder, writes: Sequence[Writ
 
     overriding.check(tx, caller, [(one.field, one.scope, step) for one, step in steps])
     store.save(tx, embedder, [step for _, step in steps], revisions)
+    flags.raise_on_copies(tx, [s.before.id for _, s in steps if s.before], Flag.SOURCE_REVISED)
     guidelines.check_cap(tx, [(one.scope, step.after) for one, step in steps])
     _record(tx, caller, steps)
     return [live[slot] for slot in slots]
@@ -82,6 +90,7 @@ def _is_repeat(one: Write, before: Item) -> bool:
         draft.says_the_same(before)
         and (by_default or draft.expires_at == before.expires_at)
         and not (one.approved and before.unreviewed)
+        and one.origin in (None, before.origin)
     )
 
 
@@ -102,7 +111,7 @@ def _next(caller: Caller, one: Write, before: Item | None, now: datetime) -> Ite
         tokens=same.tokens if same else count_tokens(draft.text),
         author=caller.actor.id,
         unreviewed=not one.approved and (caller.actor.is_agent or bool(same and same.unreviewed)),
-        origin=before.origin if before else None,
+        origin=one.origin or (before.origin if before else None),
         outcome=same.outcome if same else 0.0,
         created_at=before.created_at if before else now,
         updated_at=now,

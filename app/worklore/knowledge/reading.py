@@ -16,8 +16,13 @@ from worklore.knowledge.models import Item, Version
 from worklore.knowledge.statements import HISTORY, ITEMS, VERSIONS, VersionsParams
 
 
+def load_items(tx: Tx, ids: Sequence[str]) -> dict[str, Item]:
+    """Whoever asks. For deciding, never for showing."""
+    return {item.id: item for item in tx.all(ITEMS, ByIds(ids=ids))} if ids else {}
+
+
 def get_items(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, Item]:
-    items = tx.all(ITEMS, ByIds(ids=ids)) if ids else []
+    items = load_items(tx, ids).values()
     allowed = access.readable(tx, caller, {item.partition for item in items})
     return {item.id: item for item in items if item.partition in allowed}
 

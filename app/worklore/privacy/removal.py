@@ -17,6 +17,6 @@ def delete_agent(tx: WriteTx, caller: Caller, ref: str) -> Actor:
 
 
 def _delete(tx: WriteTx, caller: Caller, actor: Actor) -> Actor:
-    knowledge.erase(tx, actor)
+    knowledge.erase(tx, caller, actor)
     access.delete_actor(tx, caller, actor)
     return actor

@@ -4,6 +4,8 @@ UNWIND $rows AS row
 MATCH (item:Knowledge {id: row.item.id})
 OPTIONAL MATCH (same:KnowledgeVersion {id: row.sameTextAs})
 WITH item, row, row.item AS new, same
+// New text answers a flag, and other changes do not.
+SET item.flag = CASE WHEN item.text = new.text THEN item.flag END
 SET item += new, item.slot = row.slot, item.revision = row.revision
 CREATE (version:KnowledgeVersion)-[:VERSION_OF]->(item)
 SET version = new {

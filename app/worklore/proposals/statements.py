@@ -1,0 +1,55 @@
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from worklore.core.time import Instant
+from worklore.core.values import Input
+from worklore.graph import ById, ByIds, Read, Write
+from worklore.proposals.models import Decision, Evaluation, Proposal
+
+
+class ProposalsParams(ByIds):
+    now: Instant
+
+
+class InboxParams(Input):
+    environment: str
+    statuses: Sequence[str]
+    organizations: Sequence[str]
+    subtrees: Sequence[str]
+    owners: Sequence[str]
+    before: str
+    limit: int
+
+
+class CreateParams(Input):
+    proposal: Mapping[str, Any]
+
+
+class EvaluateParams(Input):
+    evaluation: Evaluation
+
+
+class DecideParams(Input):
+    decision: Decision
+
+
+class CloseParams(ById):
+    changes: Mapping[str, Any]
+
+
+class RedactParams(Input):
+    items: Sequence[str]
+    holder: str | None
+
+
+PROPOSALS = Read("proposals/proposals", params=ProposalsParams, row=Proposal)
+INBOX = Read("proposals/inbox", params=InboxParams, row=str)
+TWINS = Read("proposals/twins", params=ById, row=str)
+EVALUATIONS = Read("proposals/evaluations", params=ByIds, row=Evaluation)
+
+CREATE = Write("proposals/create", params=CreateParams, row=str)
+LOCK = Write("proposals/lock", params=ByIds, row=str)
+EVALUATE = Write("proposals/evaluate", params=EvaluateParams, row=str)
+DECIDE = Write("proposals/decide", params=DecideParams, row=str)
+CLOSE = Write("proposals/close", params=CloseParams, row=str)
+REDACT = Write("proposals/redact", params=RedactParams, row=str)

@@ -1,0 +1,23 @@
+CYPHER 5
+MATCH (site:Scope {id: $proposal.desk})
+CREATE (proposal:Proposal)-[:IN_SCOPE]->(site)
+SET proposal = $proposal
+WITH proposal
+CALL (proposal) {
+  MATCH (proposer:Actor {id: proposal.proposer})
+  CREATE (proposal)-[:PROPOSED_BY]->(proposer)
+}
+CALL (proposal) {
+  MATCH (source:Knowledge {id: proposal.source})
+  CREATE (proposal)-[:PROMOTES]->(source)
+}
+CALL (proposal) {
+  MATCH (target:Knowledge {id: proposal.replaces})
+  CREATE (proposal)-[:REPLACES]->(target)
+}
+CALL (proposal) {
+  UNWIND proposal.reviews AS id
+  MATCH (review:Review {id: id})
+  CREATE (proposal)-[:CITES]->(review)
+}
+RETURN proposal.id AS row

@@ -1,0 +1,16 @@
+CYPHER 5
+// A promotion that would merely have replaced an item does not quote it. A change to it does.
+CALL () {
+  UNWIND $items AS id
+  MATCH (:Knowledge {id: id})<-[link:PROMOTES|REPLACES|PRODUCED]-(proposal)
+  WHERE NOT link:REPLACES OR proposal.kind <> 'PROMOTION'
+  RETURN proposal
+  UNION
+  MATCH (proposal:Proposal {holder: $holder})
+  RETURN proposal
+}
+WITH proposal WHERE proposal.text IS NOT NULL
+REMOVE proposal.text, proposal.originalText, proposal.content, proposal.reason,
+       proposal.fingerprint, proposal.vacantSlot
+FOREACH (decision IN [(decision)-[:DECIDES]->(proposal) | decision] | REMOVE decision.note)
+RETURN proposal.id AS row
