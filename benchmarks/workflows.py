@@ -11,8 +11,12 @@ from benchmarks.harness import Caller, Report, median, scratch_folder, serving, 
 SCOPE = "bench/studio"
 WORKFLOW = "workflow { id head { id } }"
 VIEWER = "{ viewer { __typename } }"
-ANCESTORS = """query($id: ID!) { workflow(id: $id) { head { ancestors {
-  nodes { distance version { id } } pageInfo { hasNextPage endCursor } } } } }"""
+PAGE = "{ nodes { distance version { id } } pageInfo { hasNextPage endCursor } }"
+ANCESTORS = "query($id: ID!) { workflow(id: $id) { head { ancestors" + PAGE + "} } }"
+EVERY_ANCESTOR = ANCESTORS.replace("ancestors", "ancestors(first: 1000)")
+ANCESTORS_OF_VERSION = (
+    "query($id: ID!) { node(id: $id) { ... on WorkflowVersion { ancestors" + PAGE + "} } }"
+)
 DIFF = """query($id: ID!, $from: ID!) { node(id: $id) { ... on WorkflowVersion { diff(from: $from) {
   added { key } removed { key } steps { changed { after { key } fields { field before after } } }
 } } } }"""
@@ -75,6 +79,17 @@ def measure_ancestry(report: Report, admin: Caller, versions: int) -> None:
     report.add("Bare viewer query", bare, "ms")
     report.add(f"20 ancestors of {versions:,} versions, {versions // 10} merges", page, "ms")
     report.add("  against the viewer query", page / bare, "times", at_most=3)
+
+    # A server keeps the past that it has read, so a version asked about once is the dearer case.
+    past = admin.ask(EVERY_ANCESTOR, id=large)["head"]["ancestors"]["nodes"]
+    unasked = [one["version"]["id"] for one in past[: versions // 2]]
+    bare, fresh = in_turns(
+        lambda _: admin.ask(VIEWER),
+        lambda _: admin.ask(ANCESTORS_OF_VERSION, id=unasked.pop()),
+        rounds=len(unasked) // 2,
+    )
+    report.add("The same, the first time that a version is asked", fresh, "ms")
+    report.add("  against the viewer query", fresh / bare, "times")
     few, many = in_turns(
         lambda _: admin.ask(HISTORY, id=small), lambda _: admin.ask(HISTORY, id=large), rounds=10
     )

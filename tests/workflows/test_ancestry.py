@@ -112,6 +112,18 @@ def test_ancestry_stops_at_a_hidden_version(studio):
             studio.read("ana", "copy", field.format(json.dumps(studio.version("secret"))))
 
 
+def test_a_revoked_role_hides_a_past_that_was_just_read(studio):
+    studio.create("lee", "template", LEGAL)
+    studio.fork("acme", "template", "fork", PAYABLES)
+    studio.world.grant("ana", LEGAL, "READER")
+    assert pages(studio, "fork", "ancestors", 20) == [("template.1", 1)]
+
+    role = {"actor": "ana", "scope": studio.world.path(LEGAL), "role": "READER"}
+    studio.world.api("acme").call("roleRevoke", **role)
+
+    assert pages(studio, "fork", "ancestors", 20) == []
+
+
 def test_steps_before_and_after_a_step(studio):
     studio.create("ana", "main", PAYABLES, "a>b>c>d")
     studio.commit("ana", "main", edge("c", "b"))

@@ -1,22 +1,45 @@
 """Walking from version to version, each once, and never through one that the caller cannot read."""
 
+import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from cachetools import LRUCache, cached
+
 from worklore.access import Caller
 from worklore.graph import Tx
 from worklore.workflows.models import Version
 from worklore.workflows.reading import readable
-from worklore.workflows.statements import NEWER, OLDER, NearParams
+from worklore.workflows.statements import NEWER, OLDER, NearParams, ScopeVersions
 
 _FIRST_FETCH = 32
+_CACHED_BYTES = 32_000_000
+_VERSION_BYTES = 2_000
 
 
 class Relative(NamedTuple):
     version: Version
     distance: int
+
+
+def _weight(groups: Sequence[ScopeVersions]) -> int:
+    versions = (version for group in groups for version in group.versions)
+    return _VERSION_BYTES + sum(_VERSION_BYTES + len(one.message or "") for one in versions)
+
+
+@cached(
+    LRUCache(_CACHED_BYTES, _weight),
+    key=lambda _, epoch, params: (epoch, tuple(params.ids), params.limit),
+    lock=threading.Lock(),
+)
+def _older(tx: Tx, epoch: str, params: NearParams) -> list[ScopeVersions]:
+    """A version's past never changes and a scope never moves, so this holds until a restore.
+
+    It is what the graph holds, whoever asks. Each walk decides afresh what its caller may read.
+    """
+    return tx.all(OLDER, params)
 
 
 class Walker:
@@ -65,7 +88,11 @@ class Walker:
                         queue.append(id)
 
     def _fetch(self, ids: Sequence[str], each: int) -> None:
-        groups = self._tx.all(NEWER if self._forwards else OLDER, NearParams(ids=ids, limit=each))
+        params = NearParams(ids=ids, limit=each)
+        if self._forwards:
+            groups = self._tx.all(NEWER, params)
+        else:
+            groups = _older(self._tx, self._caller.epoch, params)
         self._versions |= dict.fromkeys(ids)
         for group in groups:
             self._versions |= dict.fromkeys(version.id for version in group.versions)
