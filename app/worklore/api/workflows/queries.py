@@ -16,7 +16,7 @@ class WorkflowQueries:
     @strawberry.field
     async def workflow(self, info: Info, id: strawberry.ID) -> Workflow | None:
         """A workflow, or null if there is none that the caller may read."""
-        found = await info.context.load(workflows.get_workflows, id)
+        found = await info.context.load(workflows.get_workflows, str(id))
         return Workflow.of(found) if found else None
 
     @strawberry.field

@@ -97,7 +97,7 @@ class WorkflowVersion(Node, Derived):
         ],
     ) -> WorkflowDiff:
         """What turns that version into this one. Parts are compared by key."""
-        if not (version := await info.context.load(workflows.get_versions, other)):
+        if not (version := await info.context.load(workflows.get_versions, str(other))):
             raise NotFound("workflow version", field="from")
         old, new = await asyncio.gather(*(definition_of(info, id) for id in (other, self.model.id)))
         info.context.spend(len(old.parts) + len(new.parts))
