@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from worklore.cli.demo import company, workflow
+from worklore.cli.demo import company, learning, workflow
 from worklore.cli.demo.cast import Cast
 from worklore.core.errors import StartupError
 
@@ -28,10 +28,12 @@ def tell(url: str, operator_key_file: Path) -> None:
         else:
             company.load(cast)
             workflow.load(cast)
+            learning.load(cast)
             keys_file.touch(0o600)
             keys_file.write_text(json.dumps(cast.keys, indent=2), encoding="utf-8")
         company.show(cast, console)
         workflow.show(cast, console)
+        learning.show(cast, console)
 
     key = cast.keys["acme"]
     query = (
