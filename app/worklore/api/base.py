@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, dataclass_transform
 
 import strawberry
@@ -9,9 +10,11 @@ from strawberry.types import get_object_definition
 
 from worklore.access import Caller
 from worklore.api.context import Context, Info
+from worklore.core.errors import InvalidInput
 from worklore.core.ids import prefix_of
 from worklore.core.paging import Page, Paging
-from worklore.core.values import parse
+from worklore.core.time import GivenInstant
+from worklore.core.values import Input, parse
 from worklore.graph import Tx
 
 M = TypeVar("M")
@@ -143,6 +146,19 @@ class DeletePayload:
 
 def paging(first: int, after: str | None) -> Paging:
     return parse(Paging, {"first": first, "after": after})
+
+
+class _Moment(Input):
+    given: GivenInstant | None
+
+
+def moment(given: datetime | None, field: str) -> datetime | None:
+    """Check a time that is an argument of its own."""
+    try:
+        return parse(_Moment, {"given": given}).given
+    except InvalidInput as error:
+        error.field = field
+        raise
 
 
 def connect(page: Page[M] | None, mirror: Callable[[M], T]) -> Connection[T]:

@@ -37,6 +37,10 @@ class Content:
     """Where it came from, in the writer's words."""
     observed_at: datetime | None
     """When it was said or seen, if the writer gave that."""
+    valid_from: datetime | None
+    """When it starts to apply. Until then it is listed, but not recalled."""
+    valid_until: datetime | None
+    """When it stops applying. It then stays active and listed, but is not recalled."""
     expires_at: datetime | None
     """When it stops being served."""
     author: ActorRef | None = link(lambda content: content.author)

@@ -30,6 +30,10 @@ class Details:
     """Where it came from, such as a file and page."""
     observed_at: datetime | None
     """When it was said or seen, with a time zone. The date is searchable, and in the prompt."""
+    valid_from: datetime | None
+    """When it starts to apply. Until then it is not recalled, and hides nothing."""
+    valid_until: datetime | None
+    """When it stops applying. Unlike an expired item, it stays active and keeps its key."""
     expires_at: datetime | None
     """When it stops being served. A new session or run item's default is a day from now."""
 

@@ -165,15 +165,18 @@ def _cost(field: _Field, variables: dict[str, Any], counted: bool) -> int:
     """About how many values the field can return. `counted` if its parent bounds its length."""
     if not field.children:
         return 1
-    size = field.default_size
-    for node in field.sizes:
-        size = _size(graphql.value_from_ast_untyped(node, variables)) or size
+    given = (_size(graphql.value_from_ast_untyped(node, variables)) or 0 for node in field.sizes)
+    size = max(given, default=0) or field.default_size
     each = sum(_cost(child, variables, size is not None) for child in field.children)
     return 1 + each * (size or (LIST_GUESS if field.is_list and not counted else 1))
 
 
 def _size(argument: Any) -> int | None:
     if isinstance(argument, dict):  # an input: its limit, or the length of its batch
-        lengths = [len(value) for value in argument.values() if isinstance(value, list)]
+        lengths = [len(value) for value in argument.values() if _is_batch(value)]
         return _size(argument.get("limit")) or max(lengths, default=None)
     return max(1, int(min(argument, 1e9))) if isinstance(argument, int | float) else None
+
+
+def _is_batch(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(first, dict) for first in value[:1])

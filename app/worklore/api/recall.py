@@ -1,6 +1,7 @@
 """The composed view."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 import strawberry
 
@@ -16,13 +17,9 @@ from worklore.recall import OmissionReason
 
 
 @given
-class RecallInput:
-    """Where the caller stands, and what it is working on."""
-
+class Situation:
     scope: str | None
     """By path or id. An agent's default is its home."""
-    query: str | None
-    """What to rank by. Without it, confidence, recency and nearness rank alone."""
     agent: str | None
     """For a reviewer: see what this agent would, less its private items."""
     session: str | None
@@ -37,6 +34,16 @@ class RecallInput:
     """Add the items that are attached to the step of `workflow` with this key."""
     filter: KnowledgeFilter | None
     """Narrows the items after precedence. It never removes a guideline."""
+
+
+@given
+class RecallInput(Situation):
+    """Where the caller stands, and what it is working on."""
+
+    query: str | None
+    """What to rank by. Without it, confidence, recency and nearness rank alone."""
+    as_of: datetime | None
+    """Knowledge as it stood then, under today's tree, permissions and policy."""
     budget: int = 2000
     """The most o200k tokens that the items may take in `prompt`."""
     limit: int = 20

@@ -11,6 +11,7 @@ from worklore.api.changes import Subscription
 from worklore.api.context import Info
 from worklore.api.describing import describe
 from worklore.api.gate import GateMutations, GateQueries
+from worklore.api.history import HistoryQueries
 from worklore.api.keys import KeyMutations
 from worklore.api.knowledge_writes import KnowledgeMutations
 from worklore.api.policy import PolicyMutations, PolicyQueries
@@ -25,6 +26,7 @@ class Query(
     ActorQueries,
     AuditQueries,
     GateQueries,
+    HistoryQueries,
     PolicyQueries,
     RecallQueries,
     RunQueries,

@@ -17,6 +17,7 @@ from worklore.api.base import (
     field_of,
     given,
     link,
+    moment,
     node,
     paging,
 )
@@ -68,11 +69,16 @@ class Scope(Node, Mirror[access.Scope]):
         first: int = 20,
         after: str | None = None,
         filter: KnowledgeFilter | None = None,
+        as_of: Annotated[
+            datetime | None, strawberry.argument(description="List them as they stood then.")
+        ] = None,
     ) -> Connection[Knowledge]:
         """Its own items that the caller may read, newest first and before precedence. Only active
         ones, unless the filter names other statuses."""
         wanted = parse(knowledge.Filter, filter or {})
-        listing = knowledge.Listing(info.context.services.catalog, wanted, paging(first, after))
+        listing = knowledge.Listing(
+            info.context.services.catalog, wanted, paging(first, after), moment(as_of, "asOf")
+        )
         return connect(
             await info.context.load(knowledge.lists, self.model.id, listing), Knowledge.of
         )

@@ -98,10 +98,18 @@ class Index(Generic[T]):
     def _catch_up(
         self, tx: Tx, stale: Mapping[Partition, Shelf[T]], wanted: Mapping[Partition, int]
     ) -> dict[Partition, Shelf[T]]:
+        since = {partition: shelf.revision for partition, shelf in stale.items()}
+        amended = self.amended(stale, self._changes(tx, since))
+        return {p: Shelf(max(wanted[p], s.revision), s.segments) for p, s in amended.items()}
+
+    def amended(
+        self, shelves: Mapping[Partition, Shelf[T]], changes: Iterable[Change[T]]
+    ) -> dict[Partition, Shelf[T]]:
+        """The shelves with these changes made. Nothing is cached."""
         deltas: defaultdict[Partition, _Delta[T]] = defaultdict(lambda: _Delta(self._columns))
-        for change in self._changes(tx, {p: shelf.revision for p, shelf in stale.items()}):
+        for change in changes:
             deltas[change.partition].add(change)
-        return {p: deltas[p].applied_to(shelf, wanted[p]) for p, shelf in stale.items()}
+        return {p: deltas[p].applied_to(s) if p in deltas else s for p, s in shelves.items()}
 
 
 class _Delta(Generic[T]):
@@ -129,7 +137,7 @@ class _Delta(Generic[T]):
             self._segments.append(Segment.of(self._entries, self._columns))
         self._entries, self._rows = [], 0
 
-    def applied_to(self, shelf: Shelf[T], at_least: int) -> Shelf[T]:
+    def applied_to(self, shelf: Shelf[T]) -> Shelf[T]:
         self._pack()
         ids = hashes(self._ids)
         segments: list[Segment[T]] = []
@@ -139,7 +147,7 @@ class _Delta(Generic[T]):
                 segment = segments.pop().joined(segment)
             if segment.items:
                 segments.append(segment)
-        return Shelf(max(at_least, self._revision), tuple(segments))
+        return Shelf(max(shelf.revision, self._revision), tuple(segments))
 
 
 def _should_join(earlier: Segment[T], later: Segment[T]) -> bool:

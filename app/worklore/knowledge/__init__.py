@@ -15,7 +15,7 @@ from worklore.knowledge.reading import (
     load_items,
 )
 from worklore.knowledge.remember import remember
-from worklore.knowledge.shelving import open_catalog
+from worklore.knowledge.shelving import open_catalog, shelves
 from worklore.knowledge.store import claim_embedder
 
 __all__ = [
@@ -54,4 +54,5 @@ __all__ = [
     "restore",
     "retire",
     "revise",
+    "shelves",
 ]

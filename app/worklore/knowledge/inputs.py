@@ -26,6 +26,8 @@ class _Details(Input):
     overrides: Overrides = ()
     source: Note | None = None
     observed_at: GivenInstant | None = None
+    valid_from: GivenInstant | None = None
+    valid_until: GivenInstant | None = None
     expires_at: GivenInstant | None = None
 
 

@@ -85,11 +85,13 @@ class Content:
     thread: str | None = None
     source: str | None = None
     observed_at: Instant | None = None
+    valid_from: Instant | None = None
+    valid_until: Instant | None = None
     expires_at: Instant | None = None
 
 
-_CONTENT = tuple(field.name for field in fields(Content))
-_SAYING = attrgetter(*(name for name in _CONTENT if name != "expires_at"))
+_SAID = tuple(field.name for field in fields(Content) if field.name != "expires_at")
+_SAYING = attrgetter(*_SAID)
 
 
 def values_of(value: Content, of: type[Content] = Content) -> dict[str, Any]:
@@ -130,7 +132,9 @@ class Draft(Content):
     @property
     def slot(self) -> str:
         """Shared by writes that mean one item: by key, or without one by all that they say."""
-        return digest(self.place, self.key or _SAYING(self))
+        # Slots are stored. Leaving out what is empty lets a later release add a field.
+        said = self.key or {name: v for name, v in zip(_SAID, _SAYING(self), strict=True) if v}
+        return digest(self.place, said)
 
     def says_the_same(self, other: Content) -> bool:
         """Equal in every field but the expiry, whose default moves with the clock."""
@@ -155,6 +159,8 @@ class Item(Draft):
     retired_reason: str | None = None
     outcome: float = 0.0
     """How far the reviews of runs that used it have moved its confidence."""
+    as_of: Instant | None = None
+    """Set when this is the item as it stood at some earlier time."""
 
     @property
     def trust(self) -> float:
@@ -165,7 +171,7 @@ class Item(Draft):
         return self.observed_at or self.updated_at
 
     def status_at(self, now: datetime) -> KnowledgeStatus:
-        expired = self.expires_at is not None and self.expires_at <= now
+        expired = self.expires_at is not None and self.expires_at <= (self.as_of or now)
         if expired and self.status is KnowledgeStatus.ACTIVE:
             return KnowledgeStatus.EXPIRED
         return self.status
@@ -179,5 +185,7 @@ class Version(Content):
     id: str
     number: int
     knowledge: str
+    tokens: int
     author: str
+    unreviewed: bool
     created_at: Instant

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from worklore import audit, index
 from worklore.access import Actor, Caller, Partition, Scope
-from worklore.core.errors import Conflict, within
+from worklore.core.errors import Conflict, InvalidInput, within
 from worklore.core.ids import new_id
 from worklore.graph import WriteTx
 from worklore.knowledge import flags, guidelines, overriding, store
@@ -41,16 +41,20 @@ class Write:
 def write(tx: WriteTx, caller: Caller, embedder: Embedder, writes: Sequence[Write]) -> list[Item]:
     """Check and store all of the writes, or none. Returns the items in the same order."""
     for one in writes:
-        # A private learning was checked as its owner's write when they proposed it.
-        if one.asked_by and one.asked_by == one.draft.partition.owner:
-            continue
         with within(one.field):
-            require_write(caller, one.draft, one.scope, one.subject)
+            _require_period(one.draft)
+            # A private learning was checked as its owner's write when they proposed it.
+            if not (one.asked_by and one.asked_by == one.draft.partition.owner):
+                require_write(caller, one.draft, one.scope, one.subject)
 
     revisions = lock(tx, [one.draft for one in writes])
     now = tx.now()
     slots = [one.draft.slot for one in writes]
     live = {item.slot: item for item in tx.all(IN_SLOTS, SlotsParams(slots=slots, now=now))}
+    # Embedding starts the transaction over, so ask for it before any further work.
+    known = {item.text for item in (*live.values(), *(one.revises for one in writes)) if item}
+    tx.outside(embedder.embed, [one.draft.text for one in writes if one.draft.text not in known])
+
     steps: list[tuple[Write, Step]] = []
     for one, slot in zip(writes, slots, strict=True):
         if one.revises:
@@ -81,6 +85,11 @@ def lock(tx: WriteTx, items: Sequence[Draft]) -> Mapping[Partition, int]:
 def require_free_key(item: Item, holder: Item | None) -> None:
     if item.key and holder and holder.id != item.id:
         raise Conflict(f"{holder.id} now holds this item's key there. Retire that one first.")
+
+
+def _require_period(draft: Draft) -> None:
+    if draft.valid_from and draft.valid_until and draft.valid_until <= draft.valid_from:
+        raise InvalidInput("Must be later than validFrom.", field="validUntil")
 
 
 def _is_repeat(one: Write, before: Item) -> bool:

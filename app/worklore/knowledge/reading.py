@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from itertools import chain
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from worklore.graph import ByIds, Tx
 from worklore.index import Index, Shelf
 from worklore.knowledge.filters import Filter
 from worklore.knowledge.models import Item, Version
+from worklore.knowledge.shelving import shelves
 from worklore.knowledge.statements import HISTORY, ITEMS, VERSIONS, VersionsParams
 
 
@@ -55,6 +57,7 @@ class Listing(NamedTuple):
     catalog: Index[Item]
     filter: Filter
     paging: Paging
+    as_of: datetime | None = None
 
 
 def lists(tx: Tx, caller: Caller, scopes: Sequence[str], listing: Listing) -> dict[str, Page[Item]]:
@@ -62,11 +65,11 @@ def lists(tx: Tx, caller: Caller, scopes: Sequence[str], listing: Listing) -> di
 
     Lists read the same shelves as recall, so one filter serves both and a count costs no scan.
     """
-    shelves = listing.catalog.shelves(caller.epoch, index.readable_in(tx, caller, scopes))
+    revisions = index.readable_in(tx, caller, scopes)
     by_scope: defaultdict[str, list[Shelf[Item]]] = defaultdict(list)
-    for partition, shelf in shelves.items():
+    for partition, shelf in shelves(tx, caller, listing.catalog, revisions, listing.as_of).items():
         by_scope[partition.scope].append(shelf)
-    now = tx.now()
+    now = listing.as_of or tx.now()
     return {
         scope: newest_first(listing.filter.select(chain(*by_scope[scope]), now), listing.paging)
         for scope in scopes

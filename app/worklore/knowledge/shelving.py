@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 
 import numpy as np
 
-from worklore.access import Partition
+from worklore.access import Caller, Partition
 from worklore.graph import Graph, Tx
-from worklore.index import Change, Entry, Index, terms
+from worklore.index import Change, Entry, Index, Shelf, terms
 from worklore.knowledge.models import Item, KnowledgeKind, KnowledgeStatus
-from worklore.knowledge.statements import CHANGES, Stamp, StampsParams
+from worklore.knowledge.statements import CHANGES, PAST, PastParams, Shelved, Stamp, StampsParams
 
 # Names are held as hashes, with 0 for none.
 COLUMNS = np.dtype(
@@ -18,6 +19,8 @@ COLUMNS = np.dtype(
         ("size", np.int32),
         ("tokens", np.int32),
         ("expires", np.float64),
+        ("valid_from", np.float64),
+        ("valid_until", np.float64),
         ("created", np.float64),
         ("observed", np.float64),
         ("binding", np.int64),
@@ -44,12 +47,30 @@ def open_catalog(graph: Graph, ceiling: int) -> Index[Item]:
     return Index(graph, _changes, COLUMNS, ceiling)
 
 
+def shelves(
+    tx: Tx,
+    caller: Caller,
+    catalog: Index[Item],
+    revisions: Mapping[Partition, int],
+    as_of: datetime | None = None,
+) -> dict[Partition, Shelf[Item]]:
+    """The partitions as they are, or as they were: the present, with later changes undone."""
+    present = catalog.shelves(caller.epoch, revisions)
+    if as_of is None or as_of >= tx.now():
+        return present
+    params = PastParams(partitions=list(revisions), as_of=as_of, now=tx.now())
+    return catalog.amended(present, map(_change, tx.stream(PAST, params)))
+
+
 def _changes(tx: Tx, since: Mapping[Partition, int]) -> Iterator[Change[Item]]:
     stamps = [Stamp(id=partition.id, revision=revision) for partition, revision in since.items()]
     stamps.sort(key=lambda stamp: stamp.id)
-    for row in tx.stream(CHANGES, StampsParams(stamps=stamps)):
-        entry = shelve(row.item, row.cuts, row.vectors) if row.item else None
-        yield Change(row.partition, row.revision, row.id, entry)
+    return map(_change, tx.stream(CHANGES, StampsParams(stamps=stamps)))
+
+
+def _change(row: Shelved) -> Change[Item]:
+    entry = shelve(row.item, row.cuts, row.vectors) if row.item and row.vectors else None
+    return Change(row.partition, row.revision, row.id, entry)
 
 
 def shelve(item: Item, cuts: Sequence[int], vectors: bytes) -> Entry[Item]:
@@ -61,6 +82,8 @@ def shelve(item: Item, cuts: Sequence[int], vectors: bytes) -> Entry[Item]:
         _ITEM_BYTES + item.text.__sizeof__() + len(item.metadata or "") + 60 * len(item.tags),
         item.tokens,
         item.expires_at.timestamp() if item.expires_at else math.inf,
+        item.valid_from.timestamp() if item.valid_from else -math.inf,
+        item.valid_until.timestamp() if item.valid_until else math.inf,
         item.created_at.timestamp(),
         item.observed.timestamp(),
         hash(item.binding) if item.binding else 0,

@@ -7,33 +7,30 @@ from worklore.graph import ById, ByIds, Read, Write
 from worklore.knowledge.models import Item, KnowledgeStatus, Version
 
 
-class Home(Input):
-    id: str
-    label: str
-    environment: str
-    about: str
-    scope: str
-    actor: str | None
-    workflow: str | None
-    step: str | None
-
-
-class CreateParams(Input):
-    items: Sequence[Home]
-
-
 class Saved(Input):
+    """One new version of an item."""
+
     item: Item
+    version: Version
+    label: str
+    site: tuple[str, str, str, str | None]
+    """Its environment, scope, audience and actor."""
     slot: str
     revision: int
-    cuts: Sequence[int] | None = None
-    vectors: bytes | None = None
-    same_text_as: str | None = None
-    """A stored version to take the passages and vectors from."""
+    cuts: list[int] | None
+    vectors: bytes | None
+    same_text_as: str | None
+    """A stored version to take the cuts and vectors from."""
 
 
 class SaveParams(Input):
-    rows: Sequence[Saved]
+    rows: list[Saved]
+
+
+class PastParams(Input):
+    partitions: Sequence[StoredPartition]
+    as_of: Instant
+    now: Instant
 
 
 class Strand(Input):
@@ -85,8 +82,8 @@ class Shelved(Value):
     partition: StoredPartition
     revision: int
     item: Item | None = None
-    cuts: Sequence[int] = ()
-    vectors: bytes = b""
+    cuts: tuple[int, ...] = ()
+    vectors: bytes | None = None
 
 
 class Target(Input):
@@ -112,9 +109,10 @@ GUIDELINE_TOKENS = Read("knowledge/guideline_tokens", params=GuidelinesParams, r
 VERSIONS = Read("knowledge/versions", params=ByIds, row=Version)
 HISTORY = Read("knowledge/history", params=VersionsParams, row=Version)
 CHANGES = Read("knowledge/changes", params=StampsParams, row=Shelved)
+PAST = Read("knowledge/past", params=PastParams, row=Shelved)
 
-CREATE = Write("knowledge/create", params=CreateParams, row=str)
-SAVE = Write("knowledge/save", params=SaveParams, row=str)
+CREATE = Write("knowledge/create", params=SaveParams, row=int)
+REVISE = Write("knowledge/revise", params=SaveParams, row=str)
 LINK_OVERRIDES = Write("knowledge/link_overrides", params=ByIds, row=str)
 FOLLOW = Write("knowledge/follow", params=FollowParams, row=str)
 SET_STATUS = Write("knowledge/set_status", params=StatusParams, row=Item)

@@ -1,5 +1,6 @@
 """Putting versions into the graph, with their vectors and links."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -7,17 +8,15 @@ from typing import NamedTuple
 from worklore.access import Partition
 from worklore.core.errors import Conflict, StartupError
 from worklore.graph import ByIds, WriteTx
-from worklore.knowledge.models import Item, digest
+from worklore.knowledge.models import Item, Version, digest, values_of
 from worklore.knowledge.statements import (
     CLAIM_EMBEDDER,
     CREATE,
     FOLLOW,
     LINK_OVERRIDES,
-    SAVE,
-    CreateParams,
+    REVISE,
     EmbedderParams,
     FollowParams,
-    Home,
     Saved,
     SaveParams,
     Strand,
@@ -58,12 +57,13 @@ def save(
     texts = [step.after.text for step in steps if step.after.version_id not in reusable]
     embedded = dict(zip(texts, tx.outside(embedder.embed, texts), strict=True))
 
-    _create(tx, [step.after for step in steps if step.before is None])
     rows = [
         _row(step, revisions, embedded.get(step.after.text), reusable.get(step.after.version_id))
         for step in steps
     ]
-    tx.run(SAVE, SaveParams(rows=rows))
+    _create(tx, [row for row in rows if row.item.version == 1])
+    if later := [row for row in rows if row.item.version > 1]:
+        tx.run(REVISE, SaveParams(rows=later))
     relinked = {a.id for b, a, _ in steps if a.overrides != (b.overrides if b else ())}
     if relinked:
         tx.run(LINK_OVERRIDES, ByIds(ids=list(relinked)))
@@ -72,36 +72,41 @@ def save(
 def _row(
     step: Step, revisions: Mapping[Partition, int], passages: Passages | None, same: str | None
 ) -> Saved:
+    item = step.after
+    version = Version(
+        **values_of(item),
+        id=item.version_id,
+        number=item.version,
+        knowledge=item.id,
+        tokens=item.tokens,
+        author=item.author,
+        unreviewed=item.unreviewed,
+        created_at=item.updated_at,
+    )
     return Saved(
-        item=step.after,
+        item=item,
+        version=version,
+        label=item.kind.title(),
+        site=item.partition[:4],
         slot=step.slot,
-        revision=revisions[step.after.partition],
+        revision=revisions[item.partition],
         cuts=list(chain.from_iterable(passages.spans)) if passages else None,
         vectors=passages.vectors.astype("<f4").tobytes() if passages else None,
         same_text_as=same,
     )
 
 
-def _create(tx: WriteTx, items: Sequence[Item]) -> None:
-    homes = [
-        Home(
-            id=item.id,
-            label=item.kind.title(),
-            environment=item.partition.environment,
-            about=item.partition.about,
-            scope=item.partition.scope,
-            actor=item.partition.actor,
-            workflow=item.workflow,
-            step=item.step,
-        )
-        for item in items
-    ]
-    if homes and len(tx.run(CREATE, CreateParams(items=homes))) != len(homes):
-        raise Conflict("A scope or actor was deleted during this write. Nothing was stored.")
-    threads: dict[str, list[str]] = {}
+def _create(tx: WriteTx, rows: list[Saved]) -> None:
+    if rows and tx.run(CREATE, SaveParams(rows=rows)) != [len(rows)]:
+        raise Conflict("What an item refers to was deleted meanwhile. Nothing was stored.")
+    _follow(tx, [row.item for row in rows])
+
+
+def _follow(tx: WriteTx, items: Sequence[Item]) -> None:
+    threads: defaultdict[tuple[Partition, str], list[str]] = defaultdict(list)
     for item in items:
         if item.thread:
-            threads.setdefault(digest(item.partition, item.thread), []).append(item.id)
+            threads[item.partition, item.thread].append(item.id)
     if threads:
-        strands = [Strand(id=id, items=ids) for id, ids in threads.items()]
+        strands = [Strand(id=digest(*thread), items=ids) for thread, ids in threads.items()]
         tx.run(FOLLOW, FollowParams(threads=strands))

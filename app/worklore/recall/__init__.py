@@ -1,6 +1,7 @@
 """The composed view: what belongs in one context, ranked, packed and ready for a model."""
 
 from worklore.recall.composer import Composer
+from worklore.recall.history import Comparison, ViewChange, ViewChangeKind, view_changes
 from worklore.recall.models import (
     Composition,
     Dispute,
@@ -13,6 +14,7 @@ from worklore.recall.models import (
 )
 
 __all__ = [
+    "Comparison",
     "Composer",
     "Composition",
     "Dispute",
@@ -22,4 +24,7 @@ __all__ = [
     "ScoreParts",
     "Served",
     "Victory",
+    "ViewChange",
+    "ViewChangeKind",
+    "view_changes",
 ]

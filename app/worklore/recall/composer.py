@@ -1,12 +1,8 @@
 """Recall: walk, filter, resolve precedence, rank, pack and render."""
 
-import threading
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from datetime import datetime
 from functools import partial
-
-from cachetools import LRUCache
 
 from worklore import access
 from worklore.access import Credentials, Standpoint
@@ -15,7 +11,6 @@ from worklore.index import Index, terms
 from worklore.knowledge import Item
 from worklore.providers import Embedder, Query
 from worklore.recall import disputes, rendering
-from worklore.recall.focus import Focus
 from worklore.recall.models import (
     Composition,
     Dispute,
@@ -28,21 +23,14 @@ from worklore.recall.models import (
 from worklore.recall.packing import Packer
 from worklore.recall.ranking import Scores, keyword_scores, rounded
 from worklore.recall.view import Stack, View
-
-_CACHED_ROWS = 1_000_000
-_VIEW_ROWS = 100
-"""What a view costs beyond its rows, in rows."""
+from worklore.recall.views import Views
 
 
 class Composer:
     def __init__(self, catalog: Index[Item], embedder: Embedder) -> None:
-        self._catalog = catalog
+        self.views = Views(catalog)
         self._embedder = embedder
         self._pool = ThreadPoolExecutor(16, "embed-query")
-        self._guard = threading.Lock()
-        self._views: LRUCache[Hashable, tuple[Hashable, View]] = LRUCache(
-            _CACHED_ROWS, lambda entry: min(_CACHED_ROWS, _VIEW_ROWS + entry[1].size)
-        )
 
     def close(self) -> None:
         self._pool.shutdown()
@@ -57,33 +45,10 @@ class Composer:
             self._pool.submit(self._embedder.embed_query, request.query) if request.query else None
         )
         standpoint = access.stand(tx, credentials, request.scope, request.agent)
-        focus = Focus.of(tx, standpoint.caller, request.workflow, request.step)
-        opened = self._open(standpoint, request, focus, tx.now())
+        opened = self.views.open(tx, standpoint, request, request.as_of)
         if opened is None:
             return Composition(standpoint.caller, standpoint.path)
         return _compose(standpoint, request, *opened, query)
-
-    def _open(
-        self, standpoint: Standpoint, request: Request, focus: Focus, now: datetime
-    ) -> tuple[Stack, View] | None:
-        shelves = self._catalog.shelves(standpoint.caller.epoch, standpoint.revisions)
-        segments = [segment for shelf in shelves.values() for segment in shelf.segments]
-        if not segments:
-            return None
-        distances = {scope.id: distance for distance, scope in enumerate(standpoint.path)}
-        stack = Stack(segments, distances, focus)
-
-        bindings = request.bindings
-        key = (tuple(distances), tuple(shelves), bindings, focus, request.filter)
-        stamps = tuple(shelf.stamp for shelf in shelves.values())
-        with self._guard:
-            cached = self._views.get(key)
-        if cached and cached[0] == stamps and cached[1].is_good(now):
-            return stack, cached[1]
-        view = View(stack, bindings, request.filter, now)
-        with self._guard:
-            self._views[key] = (stamps, view)
-        return stack, view
 
 
 def _compose(

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field, field_validator
 
 from worklore.access import Caller, Scope, WriteScope
 from worklore.core import limits
+from worklore.core.time import GivenInstant
 from worklore.core.values import Input, Label, Ref, at_most, no_more_than
 from worklore.knowledge import Binding, Filter, Item, KnowledgeStatus, Overlap, PrecedenceRule
 
@@ -15,9 +16,10 @@ Query = Annotated[
 ]
 
 
-class Request(Input):
+class Situation(Input):
+    """All that decides which items apply."""
+
     scope: Ref | None = None
-    query: Query = ""
     agent: Ref | None = None
     session: Label | None = None
     run_key: Label | None = None
@@ -25,8 +27,6 @@ class Request(Input):
     workflow: Ref | None = None
     step: Label | None = None
     filter: Filter | None = None
-    budget: Annotated[int, Field(ge=0), no_more_than(limits.RECALL_BUDGET)] = 2000
-    limit: Annotated[int, Field(ge=0), no_more_than(limits.RECALL_ITEMS)] = 20
 
     @field_validator("filter")
     @classmethod
@@ -40,6 +40,13 @@ class Request(Input):
         named = [(WriteScope.SESSION, self.session), (WriteScope.RUN, self.run_key)]
         named += [(WriteScope.DOCUMENT, document) for document in self.documents]
         return frozenset(Binding(to, name) for to, name in named if name is not None)
+
+
+class Request(Situation):
+    query: Query = ""
+    as_of: GivenInstant | None = None
+    budget: Annotated[int, Field(ge=0), no_more_than(limits.RECALL_BUDGET)] = 2000
+    limit: Annotated[int, Field(ge=0), no_more_than(limits.RECALL_ITEMS)] = 20
 
 
 class OmissionReason(StrEnum):

@@ -59,15 +59,15 @@ class View:
         columns = _joined(stack.segments)
         moment = now.timestamp()
         bound = np.array([0, *map(hash, bindings)])
-        passed = columns["active"] & (columns["expires"] > moment)
-        passed &= np.isin(columns["binding"], bound)
+        passed = columns["active"] & np.isin(columns["binding"], bound)
         passed &= np.isin(columns["attachment"], [0, *map(hash, stack.focus.attachments())])
+        starts, ends = columns["valid_from"], np.minimum(columns["expires"], columns["valid_until"])
+        turns = np.concatenate([starts[passed], ends[passed]])
+        passed &= (starts <= moment) & (moment < ends)
 
         self.size = len(columns)
-        self.good_from = float(
-            columns["expires"].max(initial=0, where=columns["expires"] <= moment)
-        )
-        self.good_until = float(columns["expires"].min(initial=math.inf, where=passed))
+        self.good_from = float(turns.max(initial=-math.inf, where=turns <= moment))
+        self.good_until = float(turns.min(initial=math.inf, where=turns > moment))
         self.corpus = Corpus(stack.segments, passed)
         self.threads = Threads(columns["thread"], columns["created"], passed)
         self.priors = Priors(columns, stack.distances(), passed)
@@ -102,7 +102,7 @@ class View:
             self.hidden_under[order[how.under]].append((order[loser], order[how.by], how.overlap))
 
     def is_good(self, now: datetime) -> bool:
-        """False once an item in it has expired."""
+        """False once an item in it has expired, or has started or stopped applying."""
         return self.good_from <= now.timestamp() < self.good_until
 
 

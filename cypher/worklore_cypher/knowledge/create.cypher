@@ -1,14 +1,19 @@
 CYPHER 5
-// Gives each new item its node and its place. knowledge/save then gives it content.
-UNWIND $items AS row
-MATCH (scope:Scope {id: row.scope})
-OPTIONAL MATCH (actor:Actor {id: row.actor})
-OPTIONAL MATCH (workflow:Workflow {id: row.workflow})
+// An item holds its present content, and each version keeps its own with the vectors.
+UNWIND $rows AS row
+MATCH (scope:Scope {id: row.site[1]})
+OPTIONAL MATCH (actor:Actor {id: row.site[3]})
+OPTIONAL MATCH (workflow:Workflow {id: row.item.workflow})
 WITH row, scope, actor, workflow
-WHERE (row.actor IS NULL OR actor IS NOT NULL) AND (row.workflow IS NULL OR workflow IS NOT NULL)
-CREATE (item:Knowledge:$(row.label) {id: row.id, environment: row.environment, about: row.about})
-CREATE (item)-[:IN_SCOPE]->(scope)
+WHERE (row.site[3] IS NULL OR actor IS NOT NULL)
+  AND (row.item.workflow IS NULL OR workflow IS NOT NULL)
+CREATE (version:KnowledgeVersion)-[:VERSION_OF]->(item:Knowledge:$(row.label))-[:IN_SCOPE]->(scope)
+WITH row, row.item AS content, row.version AS first, item, version, actor, workflow
+SET item = content {
+      .*, slot: row.slot, revision: row.revision, environment: row.site[0], about: row.site[2]
+    },
+    version = first { .*, cuts: row.cuts, vectors: row.vectors }
 FOREACH (_ IN CASE WHEN actor IS NULL THEN [] ELSE [1] END | CREATE (item)-[:ABOUT]->(actor))
 FOREACH (_ IN CASE WHEN workflow IS NULL THEN [] ELSE [1] END |
-  CREATE (item)-[:APPLIES_TO {step: row.step}]->(workflow))
-RETURN row.id AS row
+  CREATE (item)-[:APPLIES_TO {step: content.step}]->(workflow))
+RETURN count(*) AS row

@@ -1,0 +1,54 @@
+"""Opening the view from a standpoint, and keeping it for as long as nothing in it changes."""
+
+import threading
+from collections.abc import Hashable
+from datetime import datetime
+
+from cachetools import LRUCache
+
+from worklore import knowledge
+from worklore.access import Standpoint
+from worklore.graph import Tx
+from worklore.index import Index
+from worklore.knowledge import Item
+from worklore.recall.focus import Focus
+from worklore.recall.models import Situation
+from worklore.recall.view import Stack, View
+
+_CACHED_ROWS = 1_000_000
+_VIEW_ROWS = 100
+"""What a view costs beyond its rows, in rows."""
+
+
+class Views:
+    def __init__(self, catalog: Index[Item]) -> None:
+        self._catalog = catalog
+        self._guard = threading.Lock()
+        self._cache: LRUCache[Hashable, tuple[Hashable, View]] = LRUCache(
+            _CACHED_ROWS, lambda entry: min(_CACHED_ROWS, _VIEW_ROWS + entry[1].size)
+        )
+
+    def open(
+        self, tx: Tx, standpoint: Standpoint, situation: Situation, as_of: datetime | None
+    ) -> tuple[Stack, View] | None:
+        """None if there is nothing in view at all."""
+        caller, now = standpoint.caller, as_of or tx.now()
+        focus = Focus.of(tx, caller, situation.workflow, situation.step)
+        shelves = knowledge.shelves(tx, caller, self._catalog, standpoint.revisions, as_of)
+        segments = [segment for shelf in shelves.values() for segment in shelf.segments]
+        if not segments:
+            return None
+        distances = {scope.id: distance for distance, scope in enumerate(standpoint.path)}
+        stack = Stack(segments, distances, focus)
+
+        bindings = situation.bindings
+        key = (tuple(distances), tuple(shelves), bindings, focus, situation.filter, as_of is None)
+        stamps = tuple(shelf.stamp for shelf in shelves.values())
+        with self._guard:
+            cached = self._cache.get(key)
+        if cached and cached[0] == stamps and cached[1].is_good(now):
+            return stack, cached[1]
+        view = View(stack, bindings, situation.filter, now)
+        with self._guard:
+            self._cache[key] = (stamps, view)
+        return stack, view
