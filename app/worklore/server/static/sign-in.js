@@ -1,0 +1,34 @@
+import { h } from "./lib/dom.js";
+import { signIn } from "./lib/session.js";
+import { logo } from "./ui/icons.js";
+
+/** Show the form, and resolve once the server has accepted a key. */
+export function askForKey(earlierError) {
+  return new Promise((resolve) => {
+    // The field has no name, so not even a form that submitted itself would send it.
+    const key = h("input", { id: "key", type: "password", required: true, autocomplete: "off" });
+    const problem = h("p.problem", { role: "alert" }, earlierError?.message);
+
+    async function onsubmit(event) {
+      event.preventDefault();
+      try {
+        resolve(await signIn(key.value.trim()));
+      } catch (error) {
+        problem.textContent = error.message;
+        key.select();
+      }
+    }
+
+    const form = h("form.stack", { onsubmit },
+      logo(40),
+      h("h1", "Sign in to Worklore"),
+      h("p.muted", "See what your agents see, and why."),
+      h("label.field", h("span", "API key"), key),
+      problem,
+      h("button.button.primary", "Sign in"),
+      h("p.muted.small", "The key decides your organization, environment and role. It stays in this tab."),
+    );
+    document.body.replaceChildren(h("main.sign-in", form));
+    key.focus();
+  });
+}
