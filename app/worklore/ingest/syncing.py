@@ -1,0 +1,196 @@
+"""One part of a load, in one transaction: what is new is written, and what vanished is retired."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import NamedTuple
+
+from worklore import knowledge
+from worklore.access import Caller
+from worklore.core.errors import Conflict, InvalidInput
+from worklore.graph import ByIds, WriteTx
+from worklore.ingest import matching, statements
+from worklore.ingest.models import Entry, Part, Piece
+from worklore.ingest.placing import Site
+from worklore.ingest.statements import Entered, Load
+from worklore.knowledge import Item, KnowledgeStatus, pipeline
+from worklore.knowledge.models import digest, values_of
+from worklore.knowledge.pipeline import Write
+from worklore.knowledge.statements import IN_SLOTS, SlotsParams
+from worklore.providers import Embedder
+from worklore.readers import Counts
+
+RETIRED_AT_ONCE = 500
+VANISHED = "No longer in its source."
+
+
+class Synced(NamedTuple):
+    counts: Counts
+    unread: list[tuple[Piece, Item]]
+    """The turns that no facts have been extracted from."""
+
+
+@dataclass(slots=True)
+class _Change:
+    """A piece on its way to being an item."""
+
+    id: str
+    order: int
+    piece: Piece
+    write: Write
+    said: str
+    entry: Entry | None = None
+    item: Item | None = None
+
+    @property
+    def unchanged(self) -> bool:
+        return self.entry is not None and self.entry.said == self.said
+
+
+def sync(tx: WriteTx, caller: Caller, embedder: Embedder, part: Part) -> Synced:
+    site = Site(tx, caller, part)
+    changes = _changes(site, part)
+    pipeline.lock(tx, [site.memory.draft, *(change.write.draft for change in changes.values())])
+    load = _claim(tx, site, part)
+    for entry in tx.all(statements.ENTRIES, ByIds(ids=list(changes))):
+        changes[entry.piece].entry = entry
+    every = list(changes.values())
+    if load.generation > 1:
+        _match_edits(tx, load, part, every)
+
+    back = [c for c in every if c.entry and c.entry.item.retired_reason == VANISHED]
+    ids = [change.entry.item.id for change in back if change.entry]
+    restored = {id: knowledge.restore(tx, caller, id) for id in ids}
+    now = tx.now()
+    for change in every:
+        _decide(change, restored, now)
+    due = [change for change in every if change.item is None]
+    _require_own_keys(tx, due)
+    written = pipeline.write(tx, caller, embedder, [change.write for change in due]) if due else []
+    for change, item in zip(due, written, strict=True):
+        change.item = item
+    extracted = _enter(tx, load, part, every, fresh={c.id for c in (*due, *back)})
+
+    revised = [before for change in due if (before := change.write.revises)]
+    vanished = _vanished(tx, load) if part.last and load.generation > 1 else []
+    gone = [one.item for one in vanished if not one.kept]
+    reworded = [c.item.id for c in due if c.item and c.piece.thread and c.write.revises]
+    if gone or reworded:
+        gone += tx.run(statements.WITHDRAW, ByIds(ids=gone + reworded))
+    for id in gone:
+        knowledge.retire(tx, caller, knowledge.Retirement(id=id, reason=VANISHED))
+
+    returned = sum(change.unchanged for change in back)
+    counts = Counts(
+        created=len(due) - len(revised) + returned,
+        revised=len(revised),
+        unchanged=len(every) - len(due) - returned,
+        retired=len(gone),
+        more=len(vanished) == RETIRED_AT_ONCE,
+    )
+    turns = ((c.piece, c.item) for c in every if c.piece.thread and c.item)
+    return Synced(counts, [(p, i) for p, i in turns if i.id not in extracted and i.is_live(now)])
+
+
+def _changes(site: Site, part: Part) -> dict[str, _Change]:
+    changes: dict[str, _Change] = {}
+    for index, piece in enumerate(part.pieces):
+        write = site.write(piece, f"pieces[{index}]")
+        draft = write.draft
+        said = digest(*values_of(draft).values())
+        # An item never changes its kind or its key, so with another it is another piece.
+        name = piece.id or (piece.text, piece.section, piece.thread, piece.metadata)
+        id = digest(site.id, draft.kind, draft.key, name, not piece.id and piece.observed_at)
+        change = changes.setdefault(id, _Change(id, part.offset + index, piece, write, said))
+        if piece.id and change.said != said:
+            raise InvalidInput("An earlier piece has this id.", field=f"{write.field}.id")
+    return changes
+
+
+def _claim(tx: WriteTx, site: Site, part: Part) -> Load:
+    # A dry run stores nothing, so none of its parts follows a first.
+    params = statements.ClaimParams(
+        id=site.id, load=part.load, first=part.dry_run or not part.offset
+    )
+    for generation in tx.run(statements.CLAIM, params):
+        return Load(id=site.id, generation=generation)
+    raise Conflict(
+        "Another load of this source has begun, or this one had no part at offset 0. Let the "
+        "other finish, or start again.",
+        field="load",
+    )
+
+
+def _match_edits(tx: WriteTx, load: Load, part: Part, changes: Sequence[_Change]) -> None:
+    changes = [change for change in changes if not change.piece.id]
+    orders = [change.entry.order if change.entry else None for change in changes]
+    gaps = list(matching.gaps(orders, part.offset, part.last))
+    if not (places := {place for gap in gaps for place in gap.old}):
+        return
+    met = {change.id for change in changes}
+    params = statements.UnmatchedParams(**dict(load), orders=list(places))
+    entries = {e.order: e for e in tx.all(statements.UNMATCHED, params) if e.piece not in met}
+    drafts = [change.write.draft for change in changes]
+    old = {place: entry.item for place, entry in entries.items()}
+    for gap in gaps:
+        for index, place in matching.pair(gap, drafts, old).items():
+            if (item := old.pop(place)).place == drafts[index].place and not item.key:
+                changes[index].entry = entries[place]
+
+
+def _decide(change: _Change, restored: dict[str, Item], now: datetime) -> None:
+    """Leave an item alone, whatever people have done to it, until its piece changes."""
+    if change.entry is None:
+        return
+    item = restored.get(change.entry.item.id, change.entry.item)
+    draft = change.write.draft
+    lapsed = item.status_at(now) is KnowledgeStatus.EXPIRED and draft.expires_at is None
+    if change.unchanged and not lapsed:
+        change.item = item
+    elif item.status is KnowledgeStatus.ACTIVE and not lapsed:
+        bound = draft.session or draft.run_key
+        expiry = draft.expires_at or (item.expires_at if bound else None)
+        draft = replace(draft, expires_at=expiry, overrides=item.overrides)
+        change.write = replace(change.write, draft=draft, revises=item)
+
+
+def _require_own_keys(tx: WriteTx, changes: Iterable[_Change]) -> None:
+    """The pipeline would make a new piece the next version of whichever item has its key."""
+    keyed: dict[str, Write] = {}
+    for write in (change.write for change in changes if change.write.draft.key):
+        if keyed.setdefault(write.draft.slot, write) is not write:
+            raise InvalidInput("An earlier piece has this key.", field=f"{write.field}.key")
+    if new := [slot for slot, write in keyed.items() if not write.revises]:
+        for holder in tx.all(IN_SLOTS, SlotsParams(slots=new, now=tx.now())):
+            raise Conflict(
+                f"{holder.id} holds this key there, and did not come from this piece. Retire it, "
+                "or use another key.",
+                field=f"{keyed[holder.slot].field}.key",
+            )
+
+
+def _enter(
+    tx: WriteTx, load: Load, part: Part, changes: Iterable[_Change], fresh: set[str]
+) -> set[str]:
+    """Returns the items whose facts have been extracted."""
+    rows = [
+        Entered(
+            piece=change.id,
+            was=change.entry and change.entry.piece,
+            item=change.item.id,
+            named=change.piece.id is not None,
+            said=change.said,
+            unchanged=change.id not in fresh,
+            order=change.order,
+            position=change.piece.position,
+        )
+        for change in changes
+        if change.item
+    ]
+    params = statements.EnterParams(**dict(load), name=part.source, rows=rows)
+    return set(tx.run(statements.ENTER, params))
+
+
+def _vanished(tx: WriteTx, load: Load) -> list[statements.Vanished]:
+    params = statements.VanishedParams(**dict(load), limit=RETIRED_AT_ONCE)
+    return tx.run(statements.VANISHED, params)
