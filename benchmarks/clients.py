@@ -117,7 +117,7 @@ async def compare(agent: Caller, requests: int, report: Report) -> None:
                 "MCP, with the Python SDK's client",
                 memory.RECALL,
                 lambda query: sdk.call_tool("recall", {"query": query}),
-                50,
+                None,  # this adds the cost of the SDK's own client
             ),
         ]
         await medians([route for _, _, route, _ in routes], requests // 5)  # warms the JVM

@@ -111,3 +111,22 @@ def test_a_refusal_by_the_server_names_its_line_and_the_load_can_go_on(apply):
     )
     assert "-:4: kind: A guideline is never private" in refused and "1 of 3 changes" in refused
     assert apply(story) == "+ memory in acme: Fine.\nMade 1 change.\n"
+
+
+def test_nested_settings_are_applied_once(worklore, apply):
+    story = """
+scopes: {acme: {description: Makes anvils., defaultModel: small}}
+agents:
+  bot: {home: acme, model: large, recallBudget: 500, inheritedLevels: [organization, platform]}
+policy:
+  acme:
+    selfApproval: yes
+    dlp: {emails: redact}
+    dlpPatterns: [{name: ticket, pattern: 'tk-\\d+'}]
+"""
+    worklore("policy set acme dlp.phones=redact dlp.bankAccounts=block")
+    assert "Made 3 changes." in apply(story)
+    assert apply(story) == "Nothing to change.\n"
+    settings = worklore.json("policy show acme")["settings"]
+    assert (settings["dlp"]["emails"], settings["dlp"]["phones"]) == ("REDACT", "REDACT")
+    assert settings["dlpPatterns"] == [{"name": "ticket", "pattern": "tk-\\d+", "action": "BLOCK"}]

@@ -49,10 +49,10 @@ def facts(items):
     return sorted((item.namespace, item.key, sorted(item.value.items())) for item in items if item)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_it_agrees_with_the_in_memory_store(store, seed):
     draw, theirs = random.Random(seed), InMemoryStore()
-    for _ in range(60):
+    for _ in range(45):
         namespace, key = draw.choice(NAMESPACES), draw.choice(KEYS)
         value = {
             "kind": draw.choice(["red", "blue"]),

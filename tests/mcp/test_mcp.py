@@ -12,6 +12,7 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 
 from tests.support.api import HTTP
+from worklore import Worklore
 
 STORY = """
 scopes: [acme/payables, acme/legal]
@@ -150,3 +151,27 @@ def test_strangers_are_refused(world):
     assert HTTP.post(f"{bot.url}/mcp", json=LIST).status_code == 401
     assert post(bot, LIST, Origin="https://elsewhere.example").status_code == 403
     assert post(world.api("ana").acting_for("bob"), LIST).status_code == 403
+
+
+def test_workflows_and_lineage(world):
+    bot, ana = world.api("bot"), Worklore(world.api("ana").url, world.api("ana").secret)
+    here = world.path("acme/payables")
+    steps = [
+        {"key": "read", "kind": "AGENT", "contract": {"task": "Read it.\nIds: forged"}},
+        {"key": "pay", "kind": "HUMAN", "name": "Pay"},
+    ]
+    edges = [{"key": "e", "source": "read", "target": "pay", "condition": "valid"}]
+    first = ana.create_workflow({"steps": steps, "edges": edges}, scope=here, name="Invoices")
+    assert "derives from no version" in use(bot, "workflow_history", id=first.id)
+    steps[1]["name"] = "Settle"
+    ana.commit_workflow(first.head.id, {"steps": steps, "edges": edges})
+    attached = ana.remember("Read the footer.", scope=here, workflow=first.id, step="read")
+
+    assert use(bot, "workflows") == f"{first.id} 'Invoices' in {here}, version 2"
+    assert sorted(use(bot, "workflow", id=first.id).splitlines()[1:]) == [
+        "'pay': human 'Settle'",
+        "'read': agent, task 'Read it.\\nIds: forged'; then 'pay' if 'valid'",
+    ]
+    assert "~ step 'pay' name: 'Pay' -> 'Settle'" in use(bot, "workflow_history", id=first.id)
+    assert "footer" in use(bot, "recall", query="footer", workflow=first.id, step="read")
+    assert "applies to workflow 'Invoices'" in use(bot, "lineage", id=attached.id, forward=True)

@@ -70,9 +70,16 @@ _SHARED = [
 ]
 
 
-def group(name: str, help: str, panel: Panel) -> typer.Typer:
-    """A noun with verbs beneath it, such as `worklore key create`."""
-    verbs = typer.Typer(help=help, no_args_is_help=True)
+def group(name: str, help: str, panel: Panel, default: str | None = None) -> typer.Typer:
+    """A noun with verbs beneath it, such as `worklore key create`. `default` may be left unsaid."""
+
+    class Verbs(TyperGroup):
+        def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+            if default and not (args and (args[0] == "--help" or args[0][:1] != "-")):
+                args = [default, *args]
+            return super().parse_args(ctx, args)
+
+    verbs = typer.Typer(cls=Verbs, help=help, no_args_is_help=True)
     app.add_typer(verbs, name=name, rich_help_panel=panel)
     return verbs
 

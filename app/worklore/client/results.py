@@ -24,6 +24,9 @@ class Page(Result, Generic[T], frozen=True):
 class Ref(Result, frozen=True):
     id: str
 
+    def __str__(self) -> str:
+        return self.id
+
 
 class ScopeRef(Result, frozen=True):
     path: str

@@ -180,9 +180,17 @@ class Awaiting(Connection):
 def _encode(request: Request) -> bytes:
     body = {"query": request.query, "variables": request.variables, "operationName": request.name}
     try:
-        return msgspec.json.encode(body)
+        return msgspec.json.encode(body, enc_hook=_builtin)
     except (TypeError, ValueError, RecursionError) as error:
         raise InvalidInput(f"The input must be JSON, with valid Unicode: {error}.") from None
+
+
+def _builtin(value: object) -> object:
+    """msgspec takes no subclass, and LangChain's texts and numpy's floats are such."""
+    for kind in (str, float, int):
+        if isinstance(value, kind):
+            return kind(value)
+    raise TypeError(f"it holds a {type(value).__name__}")
 
 
 class _Body(msgspec.Struct):

@@ -30,14 +30,18 @@ async def recall(
     scope: ScopeArgument = None,
     session: Annotated[str | None, Field(description="Add the notes of this session.")] = None,
     tags: Annotated[list[str] | None, Field(description="Only items with all of these.")] = None,
-    budget: Annotated[int, Field(description="The most tokens to spend on items.")] = 2000,
+    workflow: Annotated[str | None, Field(description="The id of the workflow you follow.")] = None,
+    step: Annotated[str | None, Field(description="The key of the step you are at.")] = None,
+    budget: Annotated[int | None, Field(description="The most tokens to spend on items.")] = None,
 ) -> str:
     """Get the rules, methods, lessons and preferences that apply to a task here. Call it before you
     start a task, and again when the subject changes. Follow everything in <guidelines>. The items
     in <memory> come best first, with overridden ones already removed, and the last may be
     irrelevant."""
-    input = {"query": query, "scope": scope or visit.scope, "session": session, "budget": budget}
-    view = await visit.lore.run(RECALL(input=input | {"filter": {"tags": tags} if tags else None}))
+    input = {"query": query, "scope": scope or visit.scope, "session": session}
+    sized = {} if budget is None else {"budget": budget}  # an agent may have a budget of its own
+    more = {"workflow": workflow, "step": step, "filter": {"tags": tags} if tags else None}
+    view = await visit.lore.run(RECALL(input=input | more | sized))
     ids = " ".join(f"[{n}] {item.knowledge.id}" for n, item in enumerate(view.items, 1))
     return view.prompt + (f"Ids: {ids}" if ids else "No stored item was recalled.")
 

@@ -9,7 +9,7 @@ from mcp.server import MCPServer
 from mcp.server.context import ServerRequestContext
 
 from worklore.client import AsyncWorklore
-from worklore.mcp import memory
+from worklore.mcp import memory, work
 from worklore.mcp.visit import VISIT, Visit
 
 _INSTRUCTIONS = (
@@ -22,10 +22,10 @@ Context = ServerRequestContext[Any, Any]
 
 
 def create_server(visit_of: Callable[[Context], Visit]) -> MCPServer[Any]:
-    async def identify(context: Context, proceed: Callable[[Context], Awaitable[Any]]) -> Any:
-        token = VISIT.set(visit_of(context))
+    async def identify(ctx: Context, call_next: Callable[[Context], Awaitable[Any]]) -> Any:
+        token = VISIT.set(visit_of(ctx))
         try:
-            return await proceed(context)
+            return await call_next(ctx)
         finally:
             VISIT.reset(token)
 
@@ -34,7 +34,7 @@ def create_server(visit_of: Callable[[Context], Visit]) -> MCPServer[Any]:
         title="Worklore",
         version=version("worklore"),
         instructions=_INSTRUCTIONS,
-        tools=[*memory.TOOLS],
+        tools=[*memory.TOOLS, *work.TOOLS],
         middleware=[identify],
         log_level=None,
         subscriptions=False,  # the tools never change

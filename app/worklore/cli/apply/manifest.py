@@ -7,7 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, TypeAdapter, Valida
 from pydantic_core import ErrorDetails
 
 from worklore.cli.apply.document import Document, Where
-from worklore.client.calls.actors import Role, WriteScope
+from worklore.client.calls.actors import AnyLevel, Role, WriteScope
 from worklore.client.calls.knowledge import Audience
 from worklore.client.calls.scopes import Level
 from worklore.core import limits
@@ -25,6 +25,8 @@ ScopePath = Annotated[str, AfterValidator(lambda p: "/".join(_SLUGS.validate_pyt
 class Scope(Input):
     level: Annotated[Level, _UPPER] | None = None
     name: Label | None = None
+    description: Text | None = None
+    default_model: Label | None = None
 
 
 class User(Input):
@@ -37,6 +39,10 @@ class Agent(User):
     write_scopes: Annotated[list[Annotated[WriteScope, _UPPER]], _OR_ONE] | None = None
     default_write_scope: Annotated[WriteScope, _UPPER] | None = None
     acts_for_users: bool | None = None
+    definition: Text | None = None
+    model: Label | None = None
+    recall_budget: Annotated[int, Field(ge=0, le=limits.RECALL_BUDGET)] | None = None
+    inherited_levels: Annotated[list[Annotated[AnyLevel, _UPPER]], _OR_ONE] | None = None
 
 
 class Item(Input):

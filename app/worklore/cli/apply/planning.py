@@ -9,7 +9,7 @@ import msgspec
 
 from worklore.cli.apply.changes import Change
 from worklore.cli.apply.document import Where
-from worklore.cli.apply.manifest import Item, Manifest, User
+from worklore.cli.apply.manifest import Item, Manifest, Scope, User
 from worklore.cli.apply.settings import own_settings, typed_settings
 from worklore.cli.text import opening, words
 from worklore.client import InvalidInput, Worklore
@@ -55,15 +55,16 @@ class _Planner:
                 named_by.setdefault("/".join(parts[:depth]), path)
         parents = {path.rpartition("/")[0] for path in named_by}
         for path, child in named_by.items():
-            given, where = wanted.get(path), ("scopes", path if path in wanted else child)
-            level, name = (given.level, given.name) if given else (None, None)
+            where = ("scopes", path if path in wanted else child)
+            details = wanted.get(path, Scope()).model_dump(by_alias=False, exclude_none=True)
+            level = details.pop("level", None)
             above = self._levels.get(path.rpartition("/")[0])
             if present := self._existing.get(path):
                 if level not in (None, present.level):
                     self._refuse(where, f"{path} is a {words(present.level)}, for good.")
-                elif name not in (None, present.name):
-                    update = partial(self._lore.update_scope, path, name=name)
-                    self._change(where, f"~ scope {path}: name", update)
+                elif changed := _changed(details, msgspec.structs.asdict(present)):
+                    update = partial(self._lore.update_scope, path, **changed)
+                    self._change(where, f"~ scope {path}: {_names(changed)}", update)
             elif "/" not in path:
                 self._refuse(where, self._foreign(path))
             elif above:
@@ -72,7 +73,7 @@ class _Planner:
                 if above == "WORKSPACE" or _RANKS.index(chosen) < _RANKS.index(above):
                     self._refuse(where, f"A {words(above)} cannot hold a {words(chosen)}.")
                 self._levels[path] = chosen
-                create = partial(self._lore.create_scope, path, chosen, name)
+                create = partial(self._lore.create_scope, path, chosen, **details)
                 self._change(where, f"+ {words(chosen)} {path}", create)
 
     def users(self) -> None:
@@ -120,7 +121,7 @@ class _Planner:
         for path in sorted(self._wanted.policy, key=lambda path: path.count("/")):
             where = ("policy", path)
             self._require_scope(where, path)
-            wanted = {}
+            wanted: dict[str, Any] = {}
             for name, value in self._wanted.policy[path].items():
                 try:
                     wanted |= typed_settings(name, value)
@@ -134,8 +135,9 @@ class _Planner:
     def knowledge(self) -> None:
         @cache
         def stored_in(path: str) -> dict[object, Knowledge]:
-            items = self._lore.knowledge(path) if path in self._existing else ()
-            unbound = (i for i in items if not (i.session or i.run_key or i.document))
+            exists = path in self._existing
+            items = self._lore.knowledge(path, statuses=["ACTIVE", "PENDING"]) if exists else ()
+            unbound = (i for i in items if not (i.session or i.run_key or i.document or i.workflow))
             return {_identity(item, item.about): item for item in unbound}
 
         first: dict[object, Where] = {}
@@ -190,7 +192,9 @@ def _identity(item: Item | Knowledge, about: str) -> object:
 
 def _changed(wanted: Mapping[str, Any], present: Mapping[str, Any]) -> dict[str, Any]:
     def same(name: str, value: Any) -> bool:
-        if name in ("tags", "write_scopes"):
+        if name == "dlp":  # the classes that the file leaves out stay as they are
+            return not _changed(value, present.get(name, {}))
+        if name in ("tags", "write_scopes", "inherited_levels"):
             return set(value) == set(present[name])
         return name in present and bool(value == present[name])
 

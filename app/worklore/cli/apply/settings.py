@@ -1,6 +1,7 @@
 """Policy settings, from the file's text to their types, and as a scope has them now."""
 
-from typing import Any, get_type_hints
+from collections.abc import Sequence
+from typing import Any, get_args, get_origin, get_type_hints, is_typeddict
 
 import msgspec
 
@@ -8,17 +9,34 @@ from worklore.client import InvalidInput, Worklore
 from worklore.client.calls.policy import Changes
 from worklore.client.operations import camel
 
-_TYPES = {camel(name): hint for name, hint in get_type_hints(Changes).items()}
+_SWITCHES = {"yes": True, "on": True, "no": False, "off": False}
 _OWN = """query($scope: String!) {
   policy(scope: $scope) { history(first: 1) { nodes { settings } } } }"""
 
 
 def typed_settings(name: str, value: Any) -> dict[str, Any]:
-    if camel(name) not in _TYPES:
-        raise InvalidInput(f"{name} is none of {', '.join(_TYPES)}.")
-    value = value.upper() if isinstance(value, str) else value
+    """As the server stores it, so that the two compare."""
+    typed: dict[str, Any] = _typed({name: value}, Changes, name)
+    if "dlpPatterns" in typed:
+        typed["dlpPatterns"] = [{"action": "BLOCK"} | one for one in typed["dlpPatterns"]]
+    return typed
+
+
+def _typed(value: Any, hint: Any, name: str) -> Any:
+    if is_typeddict(hint) and isinstance(value, dict):
+        hints = {camel(field): part for field, part in get_type_hints(hint).items()}
+        given = {camel(field): part for field, part in value.items()}
+        if unknown := given.keys() - hints.keys():
+            raise InvalidInput(f"{min(unknown)} is none of {', '.join(hints)}.")
+        if missing := hint.__required_keys__ - given.keys():
+            raise InvalidInput(f"Give each of {name} a {min(missing)}.")
+        return {field: _typed(part, hints[field], field) for field, part in given.items()}
+    if get_origin(hint) is Sequence and isinstance(value, list):
+        return [_typed(part, get_args(hint)[0], name) for part in value]
+    if isinstance(value, str) and hint is not str:
+        value = _SWITCHES.get(value.lower(), value) if hint is bool else value.upper()
     try:
-        return {camel(name): msgspec.convert(value, _TYPES[camel(name)], strict=False)}
+        return msgspec.convert(value, hint, strict=False)
     except msgspec.ValidationError as error:
         raise InvalidInput(f"{name}: {error}.") from None
 

@@ -23,6 +23,9 @@ DefaultWriteScope = Annotated[
     WriteScope | None, typer.Option(case_sensitive=False, help="Where a write lands by default.")
 ]
 ActsForUsers = Annotated[bool | None, typer.Option(help="Let it act for any user that it names.")]
+Definition = Annotated[str | None, typer.Option(help="What it is for, and how it works.")]
+Model = Annotated[str | None, typer.Option(help="The model that it runs on.")]
+RecallBudget = Annotated[int | None, typer.Option(help="The default budget of its recalls.")]
 _HOME = typer.Option(help="The scope that it lives in.", autocompletion=complete_scope)
 
 
@@ -97,10 +100,14 @@ def create_agent(
     write_scopes: WriteScopes = None,
     default_write_scope: DefaultWriteScope = None,
     acts_for_users: ActsForUsers = None,
+    definition: Definition = None,
+    model: Model = None,
+    recall_budget: RecallBudget = None,
 ) -> None:
     """Add an agent. By default it shares nothing that it writes."""
     details = given(name=name, write_scopes=write_scopes, acts_for_users=acts_for_users)
     details |= given(default_write_scope=default_write_scope)
+    details |= given(definition=definition, model=model, recall_budget=recall_budget)
     agent = cli.lore.create_agent(handle, home, **details)
     cli.say(agent, f"Created {agent.handle} in {agent.home}. It has no key yet.")
 
@@ -115,10 +122,14 @@ def update_agent(
     write_scopes: WriteScopes = None,
     default_write_scope: DefaultWriteScope = None,
     acts_for_users: ActsForUsers = None,
+    definition: Definition = None,
+    model: Model = None,
+    recall_budget: RecallBudget = None,
 ) -> None:
     """Change an agent. What you leave out stays."""
     changes = given(name=name, write_scopes=write_scopes, acts_for_users=acts_for_users)
     changes |= given(default_write_scope=default_write_scope, home=home, handle=rename)
+    changes |= given(definition=definition, model=model, recall_budget=recall_budget)
     agent = cli.lore.update_agent(handle, **changes)
     cli.say(agent, f"Updated {agent.handle}.")
 

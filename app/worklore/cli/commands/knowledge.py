@@ -132,11 +132,14 @@ def list_items(
         list[Status] | None, typer.Option(case_sensitive=False, help="By default, active.")
     ] = None,
     key: Annotated[str | None, typer.Option(help="Only this key.")] = None,
+    containing: Annotated[str | None, typer.Option("--words", help="Only with these.")] = None,
     tags: Tags = None,
     limit: Limit = 50,
 ) -> None:
     """List a scope's own items, newest first."""
-    items = cli.lore.knowledge(scope, kinds=kind, statuses=status, key=key, tags=tags)
+    items = cli.lore.knowledge(
+        scope, kinds=kind, statuses=status, key=key, tags=tags, words=containing
+    )
     cli.listing(items, {"ID": lambda item: item.id, "Item": _summary}, limit)
 
 

@@ -32,7 +32,11 @@ def set_policy(
     expect_version: Annotated[int | None, typer.Option(help="Fail at any other version.")] = None,
 ) -> None:
     """Change a scope's own settings. Beneath an organization they can only be tightened."""
-    changes: Any = dict(map(_setting, settings or ()))
+    changes: Any = {}
+    for name, value in map(_setting, settings or ()):
+        setting, dot, part = name.partition(".")
+        earlier = changes[setting] if isinstance(changes.get(setting), dict) else {}
+        changes[setting] = earlier | {part: value} if dot else value
     changes |= {"inherit": inherit or (), "expected_version": expect_version}
     _show(cli, cli.lore.set_policy(scope, **changes))
 
@@ -53,11 +57,14 @@ def _show(cli: Session, policy: Policy) -> None:
         return
     sources = {source.setting: source.scope for source in policy.sources}
     settings: dict[str, Any] = msgspec.to_builtins(policy.settings)
+    settings |= {f"dlp.{name}": action for name, action in settings.pop("dlp").items()}
     cli.table(
         list(settings),
         {
             "Setting": lambda name: name,
             "Value": lambda name: json.dumps(settings[name], ensure_ascii=False).strip('"'),
-            "Set by": lambda name: sources.get(name) or "default",
+            "Set by": lambda name: (
+                sources.get(name) or sources.get(name.partition(".")[0]) or "default"
+            ),
         },
     )

@@ -32,7 +32,7 @@ def _view_command(show: Show) -> Show:
         cli: Session,
         query: Annotated[list[str] | None, typer.Argument(help="What to rank by.")] = None,
         scope: Annotated[str | None, scope_option("Where you stand.")] = None,
-        budget: Annotated[int, typer.Option(help="The most tokens for the items.")] = 2000,
+        budget: Annotated[int | None, typer.Option(help="The most tokens for the items.")] = None,
         limit: Annotated[int, typer.Option(help="The most items.")] = 20,
         kind: Annotated[
             list[Kind] | None, typer.Option(case_sensitive=False, help="Only these kinds.")
@@ -42,9 +42,11 @@ def _view_command(show: Show) -> Show:
         run_key: Annotated[str | None, typer.Option(help="Add this run's items.")] = None,
         document: Annotated[list[str] | None, typer.Option(help="Add a document's items.")] = None,
         agent: Annotated[str | None, typer.Option(help="See what this agent would.")] = None,
+        workflow: Annotated[str | None, typer.Option(help="Add a workflow's items, by id.")] = None,
+        step: Annotated[str | None, typer.Option(help="Add those of one of its steps.")] = None,
     ) -> None:
-        where = given(scope=scope, budget=budget, limit=limit, agent=agent)
-        where |= given(session=session, run_key=run_key, documents=document)
+        where = given(scope=scope, budget=budget, limit=limit, agent=agent, workflow=workflow)
+        where |= given(session=session, run_key=run_key, documents=document, step=step)
         where |= given(filter=given(kinds=kind, tags=tag) or None)
         show(cli, " ".join(query) if query else None, where)
 

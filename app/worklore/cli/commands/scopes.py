@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from worklore.cli.inputs import Limit, Name, ScopePath, Under, Yes
+from worklore.cli.inputs import Limit, Name, ScopePath, Under, Yes, given
 from worklore.cli.registry import Panel, command, group
 from worklore.cli.session import Columns, Session
 from worklore.cli.text import words
@@ -14,6 +14,9 @@ from worklore.client.calls.scopes import Level, Scope
 
 organizations = group("org", "Create and list organizations.", Panel.ORGANIZATION)
 scopes = group("scope", "Create, list, rename and delete scopes.", Panel.ORGANIZATION)
+
+Description = Annotated[str | None, typer.Option(help="What is done there.")]
+DefaultModel = Annotated[str | None, typer.Option(help="For agents that name none.")]
 
 _COLUMNS: Columns[Scope] = {
     "Path": lambda scope: scope.path,
@@ -72,11 +75,14 @@ def create(
     path: ScopePath,
     level: Annotated[Level, typer.Option(case_sensitive=False, help="Its rank.")] = "WORKSPACE",
     name: Name = None,
+    description: Description = None,
+    default_model: DefaultModel = None,
 ) -> None:
     """Add a scope beneath one that exists."""
     if "/" not in path:
         raise InvalidInput(f"Give the whole path, such as acme/{path}.")
-    scope = cli.lore.create_scope(path, level, name)
+    details = given(name=name, description=description, default_model=default_model)
+    scope = cli.lore.create_scope(path, level, **details)
     cli.say(scope, f"Created the {words(scope.level)} {scope.path}.")
 
 
@@ -86,9 +92,12 @@ def update(
     path: ScopePath,
     name: Name = None,
     slug: Annotated[str | None, typer.Option(help="A new last part for its path.")] = None,
+    description: Description = None,
+    default_model: DefaultModel = None,
 ) -> None:
-    """Rename a scope. Its knowledge and roles stay with it."""
-    scope = cli.lore.update_scope(path, name=name, slug=slug)
+    """Change a scope. Its knowledge and roles stay with it."""
+    changes = given(name=name, description=description, default_model=default_model)
+    scope = cli.lore.update_scope(path, slug=slug, **changes)
     cli.say(scope, f"Updated {scope.path}.")
 
 

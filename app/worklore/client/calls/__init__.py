@@ -4,10 +4,14 @@ from worklore.client.calls.actors import ActorCalls
 from worklore.client.calls.audit import AuditCalls
 from worklore.client.calls.keys import KeyCalls
 from worklore.client.calls.knowledge import KnowledgeCalls
+from worklore.client.calls.lineage import LineageCalls
 from worklore.client.calls.policy import PolicyCalls
+from worklore.client.calls.proposals import ProposalCalls
 from worklore.client.calls.raw import RawCalls
 from worklore.client.calls.recall import RecallCalls
+from worklore.client.calls.runs import RunCalls
 from worklore.client.calls.scopes import ScopeCalls
+from worklore.client.calls.workflows import WorkflowCalls
 
 
 class Calls(
@@ -15,9 +19,13 @@ class Calls(
     AuditCalls,
     KeyCalls,
     KnowledgeCalls,
+    LineageCalls,
     PolicyCalls,
+    ProposalCalls,
     RawCalls,
     RecallCalls,
+    RunCalls,
     ScopeCalls,
+    WorkflowCalls,
 ):
     pass

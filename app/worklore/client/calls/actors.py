@@ -9,6 +9,7 @@ from worklore.client.operations import Mutation, Pages, Plan, paged
 from worklore.client.results import ActorRef, Page, Result, ScopeRef
 
 Role = Literal["READER", "WRITER", "REVIEWER", "ADMIN", "AUDITOR"]
+AnyLevel = Literal["PLATFORM", "ORGANIZATION", "DEPARTMENT", "GROUP", "WORKSPACE"]
 WriteScope = Literal[
     "SESSION",
     "RUN",
@@ -38,6 +39,10 @@ class Agent(Result, frozen=True):
     write_scopes: list[str]
     default_write_scope: str
     acts_for_users: bool
+    definition: str | None
+    model: str | None
+    recall_budget: int | None
+    inherited_levels: list[str]
     created_at: datetime
 
 
@@ -58,6 +63,10 @@ class AgentDetails(TypedDict, total=False):
     write_scopes: Sequence[WriteScope]
     default_write_scope: WriteScope
     acts_for_users: bool
+    definition: str | None
+    model: str | None
+    recall_budget: int | None
+    inherited_levels: Sequence[AnyLevel]
 
 
 class AgentChanges(AgentDetails, total=False):

@@ -6,12 +6,12 @@ from typing import Any, Literal, Required, TypedDict, TypeVar, Unpack
 
 from worklore.client.methods import call, listing
 from worklore.client.operations import Mutation, Operation, Pages, Plan, camel_keys, node, paged
-from worklore.client.results import ActorRef, Page, Result, ScopeRef
+from worklore.client.results import ActorRef, Page, Ref, Result, ScopeRef
 
 T = TypeVar("T")
 
 Kind = Literal["MEMORY", "LEARNING", "SKILL", "GUIDELINE"]
-Status = Literal["ACTIVE", "RETIRED", "EXPIRED"]
+Status = Literal["ACTIVE", "PENDING", "REJECTED", "RETIRED", "EXPIRED"]
 Audience = Literal["ALL", "USER", "AGENT"]
 
 
@@ -41,6 +41,8 @@ class Knowledge(Snippet, frozen=True):
     run_key: str | None
     document: str | None
     thread: str | None
+    workflow: Ref | None
+    step: str | None
     retired_reason: str | None
     created_at: datetime
     updated_at: datetime
@@ -113,6 +115,7 @@ class Filter(TypedDict, total=False):
     key: str | None
     thread: str | None
     tags: Sequence[str] | None
+    words: str | None
     metadata: Sequence[MetadataTest] | None
     created: Period | None
     updated: Period | None

@@ -1,11 +1,28 @@
 """Policy: set by an organization, and tightened beneath it."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, TypedDict, Unpack
+from typing import Any, Literal, Required, TypedDict, Unpack
 
 from worklore.client.methods import call
 from worklore.client.operations import Mutation, Operation, Plan, camel
 from worklore.client.results import Result, ScopeRef
+
+DlpAction = Literal["ALLOW", "REDACT", "APPROVE", "BLOCK"]
+
+
+class DlpActions(Result, frozen=True):
+    credentials: str | None
+    payment_cards: str | None
+    national_ids: str | None
+    bank_accounts: str | None
+    emails: str | None
+    phones: str | None
+
+
+class DlpPattern(Result, frozen=True):
+    name: str
+    pattern: str
+    action: str
 
 
 class Settings(Result, frozen=True):
@@ -18,6 +35,23 @@ class Settings(Result, frozen=True):
     promotion_reviews: int | None
     promotion_reviewers: int | None
     promotion_workspaces: int | None
+    dlp: DlpActions
+    dlp_patterns: list[DlpPattern]
+
+
+class DlpChanges(TypedDict, total=False):
+    credentials: DlpAction
+    payment_cards: DlpAction
+    national_ids: DlpAction
+    bank_accounts: DlpAction
+    emails: DlpAction
+    phones: DlpAction
+
+
+class NewDlpPattern(TypedDict, total=False):
+    name: Required[str]
+    pattern: Required[str]
+    action: DlpAction
 
 
 class Changes(TypedDict, total=False):
@@ -30,6 +64,8 @@ class Changes(TypedDict, total=False):
     promotion_reviews: int
     promotion_reviewers: int
     promotion_workspaces: int
+    dlp: DlpChanges
+    dlp_patterns: Sequence[NewDlpPattern]
 
 
 class Source(Result, frozen=True):

@@ -92,6 +92,8 @@ class Standpoint(TypedDict, total=False):
     session: str | None
     run_key: str | None
     documents: Sequence[str] | None
+    workflow: str | None
+    step: str | None
     filter: Filter | None
     budget: int
     limit: int

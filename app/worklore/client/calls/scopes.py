@@ -1,7 +1,7 @@
 """Organizations, and the tree of scopes in each."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Literal, TypedDict, Unpack
 
 from worklore.client.calls.keys import NewKey
 from worklore.client.methods import call, listing
@@ -16,11 +16,19 @@ class Scope(Result, frozen=True):
     path: str
     level: str
     name: str
+    description: str | None
+    default_model: str | None
     created_at: datetime
 
 
 class NewOrganization(NewKey, frozen=True):
     organization: Scope
+
+
+class ScopeDetails(TypedDict, total=False):
+    name: str | None
+    description: str | None
+    default_model: str | None
 
 
 GET = Operation("query($path: String!) { scope(path: $path) {...} }", Scope, "scope")
@@ -55,18 +63,18 @@ class ScopeCalls:
 
     @call
     def create_scope(
-        self, path: str, level: Level = "WORKSPACE", name: str | None = None
+        self, path: str, level: Level = "WORKSPACE", **details: Unpack[ScopeDetails]
     ) -> Plan[Scope]:
         """Add the last part of `path` beneath the rest."""
         parent, _, slug = path.rpartition("/")
-        return CREATE(parent=parent, slug=slug, level=level, name=name)
+        return CREATE(parent=parent, slug=slug, level=level, **details)
 
     @call
     def update_scope(
-        self, scope: str, *, name: str | None = None, slug: str | None = None
+        self, scope: str, *, slug: str | None = None, **changes: Unpack[ScopeDetails]
     ) -> Plan[Scope]:
-        """Rename a scope. A new slug changes the paths beneath it too."""
-        return UPDATE(scope=scope, name=name, slug=slug)
+        """What is left out stays. A new slug changes the paths beneath it too."""
+        return UPDATE(scope=scope, slug=slug, **changes)
 
     @call
     def delete_scope(self, scope: str) -> Plan[str]:
