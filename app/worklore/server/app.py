@@ -6,6 +6,7 @@ from fastapi.responses import JSONResponse
 from worklore.api import GraphQLEndpoint, Services, WebSocketEndpoint
 from worklore.core.errors import Unavailable
 from worklore.mcp import McpEndpoint
+from worklore.server.explorer import mount_explorer
 
 
 def create_app(services: Services) -> FastAPI:
@@ -25,4 +26,5 @@ def create_app(services: Services) -> FastAPI:
             return JSONResponse({"status": "unavailable"}, 503)
         return JSONResponse({"status": "ok"})
 
+    mount_explorer(app)
     return app

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rich.console import Console
 
-from worklore.cli.demo import company, learning, workflow
+from worklore.cli.demo import activity, company, learning, workflow
 from worklore.cli.demo.cast import Cast
 from worklore.core.errors import StartupError
 
@@ -29,6 +29,7 @@ def tell(url: str, operator_key_file: Path) -> None:
             company.load(cast)
             workflow.load(cast)
             learning.load(cast)
+            activity.load(cast)
             keys_file.touch(0o600)
             keys_file.write_text(json.dumps(cast.keys, indent=2), encoding="utf-8")
         company.show(cast, console)
@@ -42,4 +43,5 @@ def tell(url: str, operator_key_file: Path) -> None:
     curl = ["curl", "-s", f"{url}/graphql", "-H", f"Authorization: Bearer {key}"]
     curl += ["-H", "Content-Type: application/json", "-d", json.dumps({"query": query})]
     print(f"\nAcme's admin key: {key}\n\n{shlex.join(curl)}\n")
+    print(f"To explore it, open {url}/ and paste that key.")
     print(f"Worklore is serving {url}/graphql until Ctrl-C.", flush=True)
