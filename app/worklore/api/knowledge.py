@@ -11,6 +11,7 @@ from worklore import knowledge
 from worklore.access import Audience
 from worklore.api.base import Connection, Mirror, Node, connect, link, links, node, paging
 from worklore.api.context import Info
+from worklore.api.ingest import Ingested
 from worklore.api.knowledge_gate import Gated
 from worklore.api.knowledge_workflows import Attached
 from worklore.api.lazy import ActorRef, KnowledgeRef, ScopeRef
@@ -64,7 +65,7 @@ class KnowledgeVersion(Node, Content, Mirror[knowledge.Version]):
 
 
 @node("item", knowledge.get_items)
-class Knowledge(Node, Content, Attached, Gated, Mirror[knowledge.Item]):
+class Knowledge(Node, Content, Attached, Gated, Ingested, Mirror[knowledge.Item]):
     """One thing that is known, with where it applies and whom it is about."""
 
     kind: KnowledgeKind

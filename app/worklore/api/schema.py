@@ -12,6 +12,7 @@ from worklore.api.context import Info
 from worklore.api.describing import describe
 from worklore.api.gate import GateMutations, GateQueries
 from worklore.api.history import HistoryQueries
+from worklore.api.ingest import IngestMutations
 from worklore.api.keys import KeyMutations
 from worklore.api.knowledge_writes import KnowledgeMutations
 from worklore.api.policy import PolicyMutations, PolicyQueries
@@ -46,6 +47,7 @@ class Query(
 class Mutation(
     ActorMutations,
     GateMutations,
+    IngestMutations,
     KeyMutations,
     KnowledgeMutations,
     PolicyMutations,

@@ -2,6 +2,7 @@
 
 from worklore.client.calls.actors import ActorCalls
 from worklore.client.calls.audit import AuditCalls
+from worklore.client.calls.ingest import IngestCalls
 from worklore.client.calls.keys import KeyCalls
 from worklore.client.calls.knowledge import KnowledgeCalls
 from worklore.client.calls.lineage import LineageCalls
@@ -17,6 +18,7 @@ from worklore.client.calls.workflows import WorkflowCalls
 class Calls(
     ActorCalls,
     AuditCalls,
+    IngestCalls,
     KeyCalls,
     KnowledgeCalls,
     LineageCalls,
