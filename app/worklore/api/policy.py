@@ -9,12 +9,13 @@ from pydantic.alias_generators import to_camel
 from strawberry.scalars import JSON
 
 from worklore import policy
+from worklore.access import ScopeLevel
 from worklore.api.base import Connection, Mirror, connect, given, link, mirrors, paging
 from worklore.api.context import Info
 from worklore.api.lazy import ActorRef, ScopeRef
 from worklore.core.paging import newest_first
 from worklore.core.values import parse
-from worklore.policy import Capture, dlp
+from worklore.policy import Capture, KnowledgeKind, Writer, dlp
 from worklore.policy.dlp import DlpAction
 
 
@@ -69,6 +70,48 @@ class DlpPatternInput(NamedPattern):
 
 
 @strawberry.type
+class Conditions:
+    levels: list[ScopeLevel] | None
+    """The levels of the scopes written to. By default all of an organization's."""
+    kinds: list[KnowledgeKind] | None
+    """The kinds of item. By default all."""
+    writers: list[Writer] | None
+    """Whose writes. By default everybody's."""
+
+
+@strawberry.type
+class ApprovalRule(Conditions, Mirror[policy.ApprovalRule]):
+    """A shared write that meets all three conditions waits for a reviewer."""
+
+
+@given
+class ApprovalRuleInput(Conditions):
+    """Which shared writes wait for a reviewer."""
+
+
+@strawberry.type
+class ByKind:
+    memory: int | None
+    """For memories."""
+    learning: int | None
+    """For learnings."""
+    skill: int | None
+    """For skills."""
+    guideline: int | None
+    """For guidelines."""
+
+
+@strawberry.type
+class DaysByKind(ByKind, Mirror[policy.DaysByKind]):
+    """A number of days for each kind of item. Null is no limit."""
+
+
+@given
+class DaysByKindInput(ByKind):
+    """From 1 to 36,500 days, or null for no limit. A kind that is left out stays as it is."""
+
+
+@strawberry.type
 class Settings:
     capture: Capture | None
     """How much of a run is recorded. By default FULL."""
@@ -88,6 +131,18 @@ class Settings:
     """Whether a person may decide their own proposal. By default no."""
     platform_contribution: bool | None
     """Whether knowledge may be proposed to the platform. By default no."""
+    record_user_knowledge: bool | None
+    """Whether items about one user are stored, and runs keep their user. By default yes."""
+    recall_user_knowledge: bool | None
+    """Whether items about one user are recalled. By default yes."""
+    session_only: bool | None
+    """Whether nothing from a session may outlive it. By default no."""
+    platform_guidance: bool | None
+    """Whether the platform's knowledge is recalled. By default yes."""
+    legal_hold: bool | None
+    """Whether forgetting, erasure and retention are suspended. By default no."""
+    consolidation_days: int | None
+    """How often near-duplicates are retired. By default, and when null, only on demand."""
 
 
 @strawberry.type
@@ -104,6 +159,21 @@ class PolicySettings(Settings, Mirror[policy.Policy]):
         """The custom patterns of this scope and those above it, the widest first."""
         return mirrors(self.model.dlp_patterns, DlpPattern.of)
 
+    @strawberry.field
+    def approval_rules(self) -> list[ApprovalRule]:
+        """Which writes wait. By default an agent's, at a department or the organization."""
+        return mirrors(self.model.approval_rules, ApprovalRule.of)
+
+    @strawberry.field
+    def retention_days(self) -> DaysByKind:
+        """How long after its last revision an item is destroyed. By default never."""
+        return DaysByKind.of(self.model.retention_days)
+
+    @strawberry.field
+    def review_interval_days(self) -> DaysByKind:
+        """How often an item is due for review. By default 30 for memories, and else 90."""
+        return DaysByKind.of(self.model.review_interval_days)
+
 
 @given
 class PolicySettingsInput(Settings):
@@ -113,6 +183,12 @@ class PolicySettingsInput(Settings):
     """What happens to a write that holds sensitive data."""
     dlp_patterns: list[DlpPatternInput] | None
     """Up to 32 patterns, which replace this scope's own and add to those that it inherits."""
+    approval_rules: list[ApprovalRuleInput] | None
+    """Up to 32 rules. An organization's replace the default, and others add to those above."""
+    retention_days: DaysByKindInput | None
+    """How long after its last revision an item is destroyed."""
+    review_interval_days: DaysByKindInput | None
+    """How often an item is due for review."""
 
 
 @strawberry.type

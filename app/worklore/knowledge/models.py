@@ -13,21 +13,9 @@ from pydantic import with_config
 from worklore.access import Partition, StoredPartition, WriteScope
 from worklore.core.time import Instant
 from worklore.core.values import CAMEL_CASE
+from worklore.policy import KnowledgeKind as KnowledgeKind
 
 DEFAULT_CONFIDENCE = 0.7
-
-
-class KnowledgeKind(StrEnum):
-    """What an item is, which settles who may write it."""
-
-    MEMORY = "MEMORY"
-    """Context kept from earlier work. Writers revise it freely."""
-    LEARNING = "LEARNING"
-    """A pattern drawn from reviewed runs. `remember` refuses it."""
-    SKILL = "SKILL"
-    """A method for a category of task, written by a reviewer."""
-    GUIDELINE = "GUIDELINE"
-    """A mandatory rule, written by an admin. Always served, and never private or bound."""
 
 
 class KnowledgeStatus(StrEnum):

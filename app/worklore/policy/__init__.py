@@ -2,14 +2,19 @@
 
 from worklore.policy.changing import PolicyChange, ScopePolicy, histories, policies, set_policy
 from worklore.policy.inheritance import along, at, in_force
+from worklore.policy.kinds import ApprovalRule, DaysByKind, KnowledgeKind, Writer
 from worklore.policy.models import Capture, Policy, PolicyVersion
 
 __all__ = [
+    "ApprovalRule",
     "Capture",
+    "DaysByKind",
+    "KnowledgeKind",
     "Policy",
     "PolicyChange",
     "PolicyVersion",
     "ScopePolicy",
+    "Writer",
     "along",
     "at",
     "histories",

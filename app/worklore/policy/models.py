@@ -12,6 +12,14 @@ from worklore.core.values import Input, Value
 from worklore.policy.dlp import DlpActions, DlpPattern, Rules, rules_for
 from worklore.policy.dlp.custom import PATTERNS
 from worklore.policy.dlp.models import strictest
+from worklore.policy.kinds import (
+    AGENTS_SHARING_WIDELY,
+    APPROVAL_RULES,
+    ApprovalRule,
+    DayCount,
+    DaysByKind,
+    KnowledgeKind,
+)
 
 
 @dataclass(frozen=True)
@@ -28,14 +36,27 @@ class Tighter:
         return given
 
 
-class ByClass(Tighter):
-    """Each class of data is a setting of its own: naming one leaves the others alone."""
+class ByPart(Tighter):
+    """Each part is a setting of its own: naming one leaves the others alone."""
 
-    def loosens(self, inherited: DlpActions, own: DlpActions) -> bool:
+    def loosens(self, inherited: Input, own: Input) -> bool:
         return dict(self.of(inherited, own)) != dict(self.changed(inherited, own))
 
-    def changed(self, before: DlpActions, given: DlpActions) -> DlpActions:
-        return before.model_copy(update=given.named())
+    def changed(self, before: Input, given: Input) -> Input:
+        return before.model_copy(update=_named(given))
+
+
+def _named(parts: Input) -> dict[str, Any]:
+    return {name: getattr(parts, name) for name in parts.model_fields_set}
+
+
+def _by_part(stricter: Callable[[Any, Any], Any]) -> ByPart:
+    def combine(inherited: Input, own: Input) -> Input:
+        both = {name: stricter(getattr(inherited, name), v) for name, v in _named(own).items()}
+        raised = {name: v for name, v in both.items() if v != getattr(inherited, name)}
+        return inherited.model_copy(update=raised)
+
+    return ByPart(combine)
 
 
 class Added(Tighter):
@@ -45,13 +66,7 @@ class Added(Tighter):
         return False
 
 
-def _stricter_actions(inherited: DlpActions, own: DlpActions) -> DlpActions:
-    raised = {
-        name: action
-        for name, action in own.named().items()
-        if strictest((action, getattr(inherited, name))) is not getattr(inherited, name)
-    }
-    return inherited.model_copy(update=raised)
+_ADDED = Added(lambda inherited, own: tuple(dict.fromkeys(inherited + own)))
 
 
 def _named_once(patterns: tuple[DlpPattern, ...]) -> tuple[DlpPattern, ...]:
@@ -78,7 +93,9 @@ class Capture(StrEnum):
 
 Allowance = Annotated[bool, Tighter(min)]
 """Stricter when false."""
-Days = Annotated[Annotated[int, Field(ge=1, le=36_500)] | None, Tighter(shortest)]
+Restriction = Annotated[bool, Tighter(max)]
+"""Stricter when true."""
+Days = Annotated[DayCount | None, Tighter(shortest)]
 Evidence = Annotated[int, Field(ge=0, le=100), Tighter(max)]
 
 
@@ -96,13 +113,27 @@ class Policy(Input):
     promotion_workspaces: Evidence = 0
     self_approval: Allowance = False
     platform_contribution: Allowance = False
-    dlp: Annotated[DlpActions, ByClass(_stricter_actions)] = DlpActions()
+    dlp: Annotated[DlpActions, _by_part(lambda *both: strictest(both))] = DlpActions()
     dlp_patterns: Annotated[
-        tuple[DlpPattern, ...],
-        Field(max_length=PATTERNS),
-        AfterValidator(_named_once),
-        Added(lambda inherited, own: tuple(dict.fromkeys(inherited + own))),
+        tuple[DlpPattern, ...], Field(max_length=PATTERNS), AfterValidator(_named_once), _ADDED
     ] = ()
+    record_user_knowledge: Allowance = True
+    recall_user_knowledge: Allowance = True
+    session_only: Restriction = False
+    platform_guidance: Allowance = True
+    approval_rules: Annotated[
+        tuple[ApprovalRule, ...], Field(max_length=APPROVAL_RULES), _ADDED
+    ] = (AGENTS_SHARING_WIDELY,)
+    retention_days: Annotated[DaysByKind, _by_part(shortest)] = DaysByKind()
+    legal_hold: Restriction = False
+    review_interval_days: Annotated[DaysByKind, _by_part(shortest)] = DaysByKind(
+        memory=30, learning=90, skill=90, guideline=90
+    )
+    consolidation_days: Days = None
+
+    def review_days(self, kind: KnowledgeKind) -> int | None:
+        """None if the organization has turned review dates off for that kind."""
+        return self.review_interval_days.of(kind)
 
     @property
     def dlp_rules(self) -> Rules:

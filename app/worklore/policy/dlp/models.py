@@ -48,10 +48,6 @@ class DlpActions(Input):
     emails: DlpAction = DlpAction.ALLOW
     phones: DlpAction = DlpAction.ALLOW
 
-    def named(self) -> dict[str, DlpAction]:
-        """Only the classes that were given."""
-        return {name: getattr(self, name) for name in self.model_fields_set}
-
 
 class DlpPattern(Input):
     name: Slug
