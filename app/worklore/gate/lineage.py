@@ -115,7 +115,11 @@ class _Walk:
         self._tx, self._caller, self._id, self._back = tx, caller, id, back
         self._after = _parse(paging.after)
         self._past_shape = prefix_of(self._after[0]) in ("review", "run")
-        self._size = paging.first + 2  # one for the cursor's own anchor, and one to look ahead
+        # Enough anchors to fill the page if none is hidden, with the cursor's own and one to look
+        # ahead. A review brings two edges, and on the first page its proposal brings four more.
+        self._size = paging.first + 2
+        if back:
+            self._size = max(2, paging.first // 2 + (2 if paging.after else -1))
         self._scopes: dict[str, Scope] = {}
         self._kept_since = cache(self._retention)
         self._hops = self._fetch(self._after[0] if self._past_shape else "~")

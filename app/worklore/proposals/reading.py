@@ -52,7 +52,9 @@ def shown_to(caller: Caller, proposal: Proposal) -> Proposal:
 
 def load(tx: Tx, ids: Sequence[str]) -> list[Proposal]:
     """In the order of `ids`, whoever asks."""
-    return tx.all(PROPOSALS, ProposalsParams(ids=ids, now=tx.now())) if ids else []
+    sites = tx.all(PROPOSALS, ProposalsParams(ids=ids, now=tx.now())) if ids else []
+    found = {proposal.id: proposal for site in sites for proposal in site.proposals}
+    return [found[id] for id in ids if id in found]
 
 
 def get_proposals(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, Proposal]:

@@ -1,14 +1,30 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from pydantic import model_validator
+
+from worklore.access import Scope
 from worklore.core.time import Instant
-from worklore.core.values import Input
+from worklore.core.values import Input, Value
 from worklore.graph import ById, ByIds, Read, Write
 from worklore.proposals.models import Decision, Evaluation, Proposal
 
 
 class ProposalsParams(ByIds):
     now: Instant
+
+
+class OfOneSite(Value):
+    proposals: list[Proposal]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _assemble(cls, row: dict[str, Any]) -> dict[str, Any]:
+        site = Scope.model_validate(row["site"])
+        for stored, decisions, staleness in row["proposals"]:
+            decisions.sort(key=lambda decision: bool(decision.get("byOperator")))
+            stored.update(site=site, decisions=decisions, staleness=staleness)
+        return {"proposals": [stored for stored, _, _ in row["proposals"]]}
 
 
 class InboxParams(Input):
@@ -42,7 +58,7 @@ class RedactParams(Input):
     holder: str | None
 
 
-PROPOSALS = Read("proposals/proposals", params=ProposalsParams, row=Proposal)
+PROPOSALS = Read("proposals/proposals", params=ProposalsParams, row=OfOneSite)
 INBOX = Read("proposals/inbox", params=InboxParams, row=str)
 TWINS = Read("proposals/twins", params=ById, row=str)
 EVALUATIONS = Read("proposals/evaluations", params=ByIds, row=Evaluation)

@@ -1,19 +1,19 @@
 CYPHER 5
-// Staleness is worked out here, so that changing an item never has to find its proposals.
+// Grouped by site, so that a page sends each scope once. Staleness is worked out here, so that
+// changing an item never has to find its proposals.
 UNWIND $ids AS id
 MATCH (proposal:Proposal {id: id})-[:IN_SCOPE]->(site)
-WITH proposal, site, [(site)-[:CHILD_OF*0..]->(above) | above.id] AS lineage, [
+WITH site, collect(proposal) AS proposals
+WITH site, proposals, [(site)-[:CHILD_OF*0..]->(above) | above.id] AS lineage
+UNWIND proposals AS proposal
+WITH site, lineage, proposal, [
   (proposal)-[:PROMOTES|REPLACES]->(pinned)
   WHERE pinned.status = 'ACTIVE' AND coalesce(pinned.expiresAt > $now, true) | pinned.versionId
 ] AS live
-RETURN proposal {
-  .*,
-  site: site { .*, lineage: lineage },
-  decisions: COLLECT {
-    MATCH (decision)-[:DECIDES]->(proposal)
-    RETURN properties(decision) ORDER BY decision.byOperator
-  },
-  staleness: CASE
+WITH site, lineage, collect([
+  properties(proposal),
+  [(decision)-[:DECIDES]->(proposal) | properties(decision)],
+  CASE
     WHEN proposal.status <> 'OPEN' THEN null
     WHEN proposal.text IS NULL THEN 'FORGOTTEN'
     WHEN proposal.path <> lineage THEN 'DESTINATION_MOVED'
@@ -21,9 +21,11 @@ RETURN proposal {
       THEN 'SOURCE_CHANGED'
     WHEN proposal.replacedVersion IS NOT NULL AND NOT proposal.replacedVersion IN live
       THEN 'TARGET_CHANGED'
+    WHEN proposal.vacantSlot IS NULL THEN null
     WHEN EXISTS {
       MATCH (holder:Knowledge {slot: proposal.vacantSlot})
       WHERE holder.status = 'ACTIVE' AND coalesce(holder.expiresAt > $now, true)
     } THEN 'TARGET_CHANGED'
   END
-} AS row
+]) AS proposals
+RETURN {site: site { .*, lineage: lineage }, proposals: proposals} AS row
