@@ -74,6 +74,8 @@ knowledge:
         ("users:\n  ana:\n    roles: {acme: boss}", "-:4: acme: Input should be 'READER'"),
         ("users:\n  ana:\n    roles: {acme/nope: admin}", "-:4: There is no scope acme/nope"),
         ("users:\n  ana:\n  ana:", "-:4: ana is given twice"),
+        ("knowledge:\n  - scope: acme\n    text:", "-:4: text is empty"),
+        ("agents:\n  bot:\n    home:\xa0acme\n    name: Bot", "no-break space"),
         ("users: [ana]", "-:2: Write users as"),
         ("agents:\n  bot: {name: Bot}", "-:3: Give this a home"),
         ("policy:\n  acme:\n    selfApproval: maybe", "-:4: selfApproval"),

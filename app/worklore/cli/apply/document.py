@@ -34,7 +34,8 @@ class Document:
         except yaml.MarkedYAMLError as error:
             mark = error.problem_mark or error.context_mark
             problem = ", ".join(filter(None, (error.context, error.problem)))
-            raise self._at(mark, f"This is not valid YAML: {problem}.") from None
+            hint = " A no-break space is no space to YAML." if ":\xa0" in text else ""
+            raise self._at(mark, f"This is not valid YAML: {problem}.{hint}") from None
         except yaml.reader.ReaderError as error:
             line = text.count("\n", 0, error.position) + 1
             raise InvalidInput(f"{path}:{line}: Remove the control character.") from None

@@ -90,6 +90,8 @@ def _problem(error: ErrorDetails) -> tuple[Where, str]:
             return where, f"{name} is no field here. Check its spelling and its indentation."
         case "model_type" | "dict_type":
             return where, f"Write {name} as `name: value` pairs."
+        case "string_type" if error["input"] is None:
+            return where, f"{name} is empty. Give it a value."
         case "string_type":
             return where, f"{name} must be text. Put it in quotes."
     return where, f"{name}: {error['msg'].removeprefix('Value error, ')}."

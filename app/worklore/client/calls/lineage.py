@@ -51,7 +51,8 @@ class Lineage(Result, frozen=True):
         reached = {self.nodes[0].id}
         onward: dict[str, list[tuple[str, str, bool]]] = defaultdict(list)
         for edge in self.edges:
-            if edge.source in reached and edge.type not in ("PRODUCED", "USED"):
+            inbound = edge.target in reached and edge.type in ("PRODUCED", "USED")
+            if edge.source in reached and not inbound:
                 near, far, verb = edge.source, edge.target, edge.type.replace("_", " ").lower()
             else:
                 near, far, verb = edge.target, edge.source, _BACKWARDS.get(edge.type, "linked to")
