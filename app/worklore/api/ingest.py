@@ -121,6 +121,10 @@ class PieceInput:
     """When it was said or seen."""
     expires_at: datetime | None
     """When it stops being served."""
+    valid_from: datetime | None
+    """When it starts to hold."""
+    valid_until: datetime | None
+    """When it stops holding."""
 
 
 @given

@@ -36,6 +36,8 @@ class Piece(Input):
     pinned: bool = False
     observed_at: GivenInstant | None = None
     expires_at: GivenInstant | None = None
+    valid_from: GivenInstant | None = None
+    valid_until: GivenInstant | None = None
 
 
 class Owner(Input):

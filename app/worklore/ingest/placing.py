@@ -14,7 +14,8 @@ from worklore.knowledge.pipeline import Write
 from worklore.knowledge.placing import Placer
 
 _PLACING = ("scope", "about", "actor", "session", "run_key", "document", "workflow", "step")
-_COPIED = ("text", "metadata", "confidence", "pinned", "observed_at", "expires_at")
+_TIMES = ("observed_at", "expires_at", "valid_from", "valid_until")
+_COPIED = ("text", "metadata", "confidence", "pinned", *_TIMES)
 
 
 class Site:

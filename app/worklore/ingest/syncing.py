@@ -97,7 +97,8 @@ def _changes(site: Site, part: Part) -> dict[str, _Change]:
     for index, piece in enumerate(part.pieces):
         write = site.write(piece, f"pieces[{index}]")
         draft = write.draft
-        said = digest(*values_of(draft).values())
+        # Without what is empty, so that a later release's new field changes no digest.
+        said = digest({name: value for name, value in values_of(draft).items() if value})
         # An item never changes its kind or its key, so with another it is another piece.
         name = piece.id or (piece.text, piece.section, piece.thread, piece.metadata)
         id = digest(site.id, draft.kind, draft.key, name, not piece.id and piece.observed_at)

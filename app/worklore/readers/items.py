@@ -14,7 +14,7 @@ TEXT = ("text", "memory", "content", "fact")
 _OBSERVED = ("observedat", "date", "timestamp", "createdat")
 _EXPIRES = ("expiresat", "expires")
 _USER = ("user", "userid")
-KNOWN = {*TEXT, *_OBSERVED, *_EXPIRES, *_USER}
+KNOWN = {*TEXT, *_OBSERVED, *_EXPIRES, *_USER, "validfrom", "validuntil"}
 KNOWN |= {"id", "key", "kind", "tags", "thread", "confidence", "pinned", "metadata"}
 # Kept as mere metadata, these would leave an item with more readers than its row asks for.
 _PLACING = ("scope", "about", "actor", "private", "session", "runkey")
@@ -74,6 +74,8 @@ def item(record: Record) -> Piece:
         pinned=record.take(cells.flag, "pinned") or None,
         observed_at=record.moment(*_OBSERVED),
         expires_at=record.moment(*_EXPIRES),
+        valid_from=record.moment("validfrom"),
+        valid_until=record.moment("validuntil"),
         owner=Owner(user) if user else None,
         metadata=(record.take(cells.mapping, "metadata") or {}) | record.rest() or None,
     )

@@ -60,6 +60,8 @@ class Piece(msgspec.Struct, omit_defaults=True, rename="camel"):
     pinned: bool | None = None
     observed_at: datetime | None = None
     expires_at: datetime | None = None
+    valid_from: datetime | None = None
+    valid_until: datetime | None = None
     owner: Owner | None = None
 
 
