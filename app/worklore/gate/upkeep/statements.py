@@ -1,0 +1,66 @@
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from worklore.access import StoredPartition
+from worklore.core.time import Instant
+from worklore.core.values import Input, Value
+from worklore.gate.upkeep.models import Finding, ReviewReason
+from worklore.graph import ByIds, Read, Write
+from worklore.knowledge import KnowledgeKind
+
+
+class Desk(Input):
+    partition: StoredPartition
+    due_before: Mapping[str, Instant]
+    """For each kind that has review dates."""
+
+
+class QueueParams(Input):
+    desks: Sequence[Desk]
+    readable: Sequence[StoredPartition]
+    """Where the other item of a pair may lie."""
+    reasons: Sequence[ReviewReason]
+    now: Instant
+    settled: Instant
+    weak: float
+    after: str
+    limit: int
+    tally: bool
+
+
+class Queued(Value):
+    id: str = ""
+    reasons: Sequence[ReviewReason]
+    links: Sequence[Finding] = ()
+    count: int
+
+
+class Marks(Value):
+    id: str
+    partition: StoredPartition
+    kind: KnowledgeKind
+    updated_at: Instant
+    confirmed_at: Instant | None
+    uses: int | None
+    last_used_on: date | None
+
+
+class ConfirmParams(ByIds):
+    now: Instant
+
+
+class Use(Input):
+    id: str
+    count: int
+    day: str
+
+
+class UsesParams(Input):
+    uses: Sequence[Use]
+
+
+QUEUE = Read("upkeep/queue", params=QueueParams, row=Queued)
+STANDINGS = Read("upkeep/standings", params=ByIds, row=Marks)
+
+CONFIRM = Write("upkeep/confirm", params=ConfirmParams, row=str)
+COUNT_USES = Write("upkeep/count_uses", params=UsesParams, row=str)

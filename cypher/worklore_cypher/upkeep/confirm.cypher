@@ -1,0 +1,11 @@
+CYPHER 5
+// Notes what the reviewer saw, so that the queue speaks up again only for something new.
+UNWIND $ids AS id
+MATCH (item:Knowledge {id: id})
+SET item.confirmedAt = $now,
+    item.confirmedVersion = item.version,
+    item.confirmedAgainst = reduce(
+      against = 0, voice IN [(item)<-[voice:JUDGED]-() | voice] | against + voice.contrary
+    )
+REMOVE item.flag, item.flaggedAt, item.flaggedBy
+FOREACH (link IN [(item)-[link:RESEMBLES]->() | link] | SET link.dismissed = true)
