@@ -15,6 +15,7 @@ from worklore.access import Caller, Credentials
 from worklore.api.watching import Watcher
 from worklore.core import limits
 from worklore.core.errors import LimitExceeded
+from worklore.gate.upkeep.usage import UseCounter
 from worklore.graph import Graph, Tx, WriteTx
 from worklore.index import Index
 from worklore.knowledge import Item
@@ -42,6 +43,10 @@ class Services:
     @cached_property
     def watcher(self) -> Watcher:
         return Watcher(self.graph, self.readers)
+
+    @cached_property
+    def uses(self) -> UseCounter:
+        return UseCounter(self.graph)
 
 
 class Context:
@@ -106,6 +111,7 @@ class Context:
         """Recall identifies the caller in its own one statement."""
         composer = self.services.composer
         view = await self._reading(lambda tx: composer.recall(tx, self.credentials, request))
+        self.services.uses.count(request, view)
         self.authenticated = True
         if self._caller is None:
             self._caller = asyncio.get_running_loop().create_future()

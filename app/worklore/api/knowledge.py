@@ -15,6 +15,7 @@ from worklore.api.ingest import Ingested
 from worklore.api.knowledge_gate import Gated
 from worklore.api.knowledge_workflows import Attached
 from worklore.api.lazy import ActorRef, KnowledgeRef, ScopeRef
+from worklore.api.upkeep.standing import Kept
 from worklore.knowledge import KnowledgeKind, KnowledgeStatus
 
 
@@ -65,7 +66,7 @@ class KnowledgeVersion(Node, Content, Mirror[knowledge.Version]):
 
 
 @node("item", knowledge.get_items)
-class Knowledge(Node, Content, Attached, Gated, Ingested, Mirror[knowledge.Item]):
+class Knowledge(Node, Content, Attached, Gated, Kept, Ingested, Mirror[knowledge.Item]):
     """One thing that is known, with where it applies and whom it is about."""
 
     kind: KnowledgeKind

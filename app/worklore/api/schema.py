@@ -19,6 +19,7 @@ from worklore.api.policy import PolicyMutations, PolicyQueries
 from worklore.api.recall import RecallQueries
 from worklore.api.runs import RunMutations, RunQueries
 from worklore.api.scopes import ScopeMutations, ScopeQueries
+from worklore.api.upkeep.roots import UpkeepMutations, UpkeepQueries
 from worklore.api.workflows import WorkflowMutations, WorkflowQueries
 
 
@@ -32,6 +33,7 @@ class Query(
     RecallQueries,
     RunQueries,
     ScopeQueries,
+    UpkeepQueries,
     WorkflowQueries,
 ):
     """Reads. Something that the caller may not see answers exactly as something missing."""
@@ -53,6 +55,7 @@ class Mutation(
     PolicyMutations,
     RunMutations,
     ScopeMutations,
+    UpkeepMutations,
     WorkflowMutations,
 ):
     """Writes. Each field is one transaction, and is audited."""

@@ -43,7 +43,7 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
         if chat := open_chat(models):
             stack.callback(chat.close)
         services = Services(graph, embedder, catalog, composer, chat)
-        with services.readers, services.writers:
+        with services.uses.started(), services.readers, services.writers:
             yield services
 
 
