@@ -179,5 +179,7 @@ def test_fifty_pieces_cost_as_many_statements_as_five(world, statements):
         ingest(world, "ana", f"{size}.txt", numbered(range(size)))
         ingest(world, "ana", f"{size}.txt", numbered(range(size)).replace("paid", "paid up"))
         stored(world)
+        ingest(world, "ana", f"{size}.txt", "", allowEmpty=True)
+        ingest(world, "ana", f"{size}.txt", numbered(range(size)).replace("paid", "paid up"))
         costs.append(len(statements))
     assert costs[1] == costs[2]

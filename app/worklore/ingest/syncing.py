@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
-from worklore import knowledge
 from worklore.access import Caller
 from worklore.core.errors import Conflict, InvalidInput
 from worklore.graph import ByIds, WriteTx
@@ -14,6 +13,7 @@ from worklore.ingest.models import Entry, Part, Piece
 from worklore.ingest.placing import Site
 from worklore.ingest.statements import Entered, Load
 from worklore.knowledge import Item, KnowledgeStatus, pipeline
+from worklore.knowledge.lifecycle import restore_all, retire_all
 from worklore.knowledge.models import digest, values_of
 from worklore.knowledge.pipeline import Write
 from worklore.knowledge.statements import IN_SLOTS, SlotsParams
@@ -60,7 +60,7 @@ def sync(tx: WriteTx, caller: Caller, embedder: Embedder, part: Part) -> Synced:
 
     back = [c for c in every if c.entry and c.entry.item.retired_reason == VANISHED]
     ids = [change.entry.item.id for change in back if change.entry]
-    restored = {id: knowledge.restore(tx, caller, id) for id in ids}
+    restored = {item.id: item for item in restore_all(tx, caller, ids)} if ids else {}
     now = tx.now()
     for change in every:
         _decide(change, restored, now)
@@ -77,8 +77,8 @@ def sync(tx: WriteTx, caller: Caller, embedder: Embedder, part: Part) -> Synced:
     reworded = [c.item.id for c in due if c.item and c.piece.thread and c.write.revises]
     if gone or reworded:
         gone += tx.run(statements.WITHDRAW, ByIds(ids=gone + reworded))
-    for id in gone:
-        knowledge.retire(tx, caller, knowledge.Retirement(id=id, reason=VANISHED))
+    if gone:
+        retire_all(tx, caller, gone, VANISHED)
 
     returned = sum(change.unchanged for change in back)
     counts = Counts(

@@ -89,34 +89,42 @@ def revise(tx: WriteTx, caller: Caller, embedder: Embedder, revision: Revision) 
 
 def retire(tx: WriteTx, caller: Caller, retirement: Retirement) -> Item:
     """Take an item out of recall, so that whatever it overrode is served again."""
-    (held,) = hold(tx, caller, {retirement.id: "id"})
-    return _set_status(tx, caller, held, KnowledgeStatus.RETIRED, retirement.reason)
+    return retire_all(tx, caller, [retirement.id], retirement.reason)[0]
+
+
+def retire_all(tx: WriteTx, caller: Caller, ids: Sequence[str], reason: str | None) -> list[Item]:
+    held = hold(tx, caller, dict.fromkeys(ids, "id"))
+    return _set_status(tx, caller, held, KnowledgeStatus.RETIRED, reason)
 
 
 def restore(tx: WriteTx, caller: Caller, id: str) -> Item:
-    (held,) = hold(tx, caller, {id: "id"})
-    if held.item.status is KnowledgeStatus.RETIRED:
-        holder = tx.first(IN_SLOTS, SlotsParams(slots=[held.item.slot], now=tx.now()))
-        pipeline.require_free_key(held.item, holder)
-    item = _set_status(tx, caller, held, KnowledgeStatus.ACTIVE, None)
-    guidelines.check_cap(tx, [(held.scope, item)])
-    return item
+    return restore_all(tx, caller, [id])[0]
+
+
+def restore_all(tx: WriteTx, caller: Caller, ids: Sequence[str]) -> list[Item]:
+    held = hold(tx, caller, dict.fromkeys(ids, "id"))
+    retired = [one.item for one in held if one.item.status is KnowledgeStatus.RETIRED]
+    slots = SlotsParams(slots=[item.slot for item in retired], now=tx.now())
+    holders = {item.slot: item for item in tx.all(IN_SLOTS, slots)}
+    for item in retired:
+        pipeline.require_free_key(item, holders.setdefault(item.slot, item))
+    items = _set_status(tx, caller, held, KnowledgeStatus.ACTIVE, None)
+    guidelines.check_cap(tx, [(one.scope, item) for one, item in zip(held, items, strict=True)])
+    return items
 
 
 def _set_status(
-    tx: WriteTx, caller: Caller, held: Held, status: KnowledgeStatus, reason: str | None
-) -> Item:
-    if held.item.status is status:
-        return held.item
-    params = StatusParams(
-        id=held.item.id, status=status, reason=reason, revision=held.revision, now=tx.now()
-    )
-    (item,) = tx.run(SET_STATUS, params)
+    tx: WriteTx, caller: Caller, held: Sequence[Held], status: KnowledgeStatus, reason: str | None
+) -> list[Item]:
+    due = [one for one in held if one.item.status is not status]
+    stamps = [Stamp(id=one.item.id, revision=one.revision) for one in due]
+    params = StatusParams(stamps=stamps, status=status, reason=reason, now=tx.now())
+    changed = {item.id: item for item in tx.run(SET_STATUS, params)}
     if status is KnowledgeStatus.RETIRED:
-        flags.raise_on_copies(tx, [item.id], Flag.SOURCE_RETIRED)
+        flags.raise_on_copies(tx, list(changed), Flag.SOURCE_RETIRED)
     action = "knowledge.retire" if status is KnowledgeStatus.RETIRED else "knowledge.restore"
-    pipeline.record(tx, caller, action, [(held.scope, item)])
-    return item
+    pipeline.record(tx, caller, action, [(one.scope, one.item) for one in due])
+    return [changed.get(one.item.id, one.item) for one in held]
 
 
 def confirm_conflict(

@@ -3,7 +3,7 @@ from collections.abc import Sequence
 from worklore.access import StoredPartition
 from worklore.core.time import Instant
 from worklore.core.values import Input, Value
-from worklore.graph import ById, ByIds, Read, Write
+from worklore.graph import ByIds, Read, Write
 from worklore.knowledge.models import Item, KnowledgeStatus, Version
 
 
@@ -47,13 +47,6 @@ class SlotsParams(Input):
     now: Instant
 
 
-class StatusParams(ById):
-    status: KnowledgeStatus
-    reason: str | None
-    revision: int
-    now: Instant
-
-
 class Stamp(Input):
     id: str
     revision: int
@@ -61,6 +54,12 @@ class Stamp(Input):
 
 class StampsParams(Input):
     stamps: Sequence[Stamp]
+
+
+class StatusParams(StampsParams):
+    status: KnowledgeStatus
+    reason: str | None
+    now: Instant
 
 
 class PartitionsParams(Input):
