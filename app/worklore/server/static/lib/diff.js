@@ -22,7 +22,15 @@ export function diffWords(before, after) {
     if (runs.at(-1)?.change === change) runs.at(-1).text += text;
     else if (text) runs.push({ change, text });
   }
-  return runs;
+  return runs.flatMap(spaced);
+}
+
+/** A space that leads both a word and its replacement did not change. */
+function spaced(run, index, runs) {
+  const replaced = (old, now) => old?.change === "removed" && now?.change === "added" && old.text[0] === " " && now.text[0] === " ";
+  const trimmed = { ...run, text: run.text.slice(1) };
+  if (replaced(run, runs[index + 1])) return [{ change: "same", text: " " }, trimmed];
+  return replaced(runs[index - 1], run) ? trimmed : run;
 }
 
 function* align(old, now) {

@@ -72,14 +72,15 @@ export function filters(reset, ...controls) {
     event.preventDefault();
     go(here({ ...reset, ...valuesOf(event.currentTarget) }));
   };
-  // Leaving a text box is a change too, and would redraw the link that is being clicked.
-  const onchange = (event) => event.target.type === "search" || apply(event);
+  // What is typed waits for Enter, since a redraw would take the field from under the typist.
+  const onchange = (event) => event.target.tagName === "SELECT" && apply(event);
   const oninput = (event) => event.target.type === "search" && !event.target.value && apply(event);
-  return h("form.filters", { onsubmit: apply, onchange, oninput }, controls, h("button", { hidden: true }));
+  const submit = h("button.button.apply", "Apply");
+  return h("form.filters", { onsubmit: apply, onchange, oninput }, controls, submit);
 }
 
-export const searchBox = (name, value, label) =>
-  input(name, value, { type: "search", placeholder: label, "aria-label": label, "aria-keyshortcuts": "/" });
+export const searchBox = (name, value, label, placeholder = label) =>
+  input(name, value, { type: "search", placeholder, "aria-label": label, "aria-keyshortcuts": "/" });
 
 export const choice = (label, name, options, chosen) =>
   select(name, options, chosen, { "aria-label": label });

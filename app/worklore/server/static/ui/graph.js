@@ -20,7 +20,8 @@ export function graph({ label, key, nodes, edges, chosen }) {
 }
 
 const card = ({ id, tone, heading, text, note, href }, { x, y }, chosen) =>
-  s(`a.node.${tone}`, { href, "data-key": id, "aria-current": chosen, "aria-label": `${heading}: ${shorten(text, 200)}` },
+  s(`a.node.${tone}`, { href, "data-key": id, "aria-current": chosen },
+    s("title", `${heading}: ${shorten(text, 200)}`),
     s("rect.body", { x, y, ...CARD, rx: 8 }),
     s("circle.dot", { cx: x + 15, cy: y + 17, r: 3.5 }),
     s("text.heading", { x: x + 24, y: y + 21 }, shorten(heading, 24)),

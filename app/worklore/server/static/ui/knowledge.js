@@ -7,7 +7,7 @@ import { link } from "../lib/router.js";
 import { badge, tag } from "./badges.js";
 
 gql`fragment Item on Knowledge {
-  id kind status text key about pinned unreviewed scope { path } actor { ...Who }
+  id version kind status text key about pinned unreviewed scope { path } actor { ...Who }
 }`;
 
 export const AUDIENCES = { ALL: "Everyone", USER: "Users", AGENT: "Agents" };

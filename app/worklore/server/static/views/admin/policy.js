@@ -83,7 +83,9 @@ function shown(value) {
   if (typeof value === "boolean") return value ? "Yes" : "No";
   if (Array.isArray(value)) return h("div.meta", value.map((one) => tag(shown(one))));
   if (typeof value === "object") {
-    return h("div.meta", Object.entries(value).map(([key, one]) => tag([`${sentence(key)}: `, shown(one)])));
+    const parts = Object.entries(value).filter(([, one]) => one !== null);
+    if (!parts.length) return shown(null);
+    return h("div.meta", parts.map(([key, one]) => tag([`${sentence(key)}: `, shown(one)])));
   }
   return /^[A-Z_]+$/.test(value) ? sentence(value) : value;
 }

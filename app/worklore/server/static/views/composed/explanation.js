@@ -43,9 +43,11 @@ const REASONS = {
 
 const served = (view) => [...view.guidelineExplanations, ...view.items].map((entry) => entry.knowledge);
 
-export const servedIds = (view) => new Set(served(view).map((item) => item.id));
+const versionOf = (item) => `${item.id} ${item.version}`;
 
-/** `elsewhere` holds the ids that the other side was served, when two are compared. */
+export const servedVersions = (view) => new Set(served(view).map(versionOf));
+
+/** `elsewhere` holds the versions that the other side was served, when two are compared. */
 export function explanation(view, { budget, alone, elsewhere }) {
   const best = Math.max(...view.items.map((item) => item.score - item.scoreParts.pinned));
 
@@ -56,7 +58,7 @@ export function explanation(view, { budget, alone, elsewhere }) {
       view.conflicts.filter(({ prevailing }) => prevailing.id === knowledge.id).map(conflict),
       scoreParts && score(entry, best, entry === view.items[0]),
     );
-    if (elsewhere && !elsewhere.has(knowledge.id)) {
+    if (elsewhere && !elsewhere.has(versionOf(knowledge))) {
       element.classList.add("distinct");
       element.querySelector(".push").before(tag("Only here"));
     }

@@ -9,7 +9,7 @@ import { holds, homePath } from "../../lib/session.js";
 import { field, filters, input, linkButton, scopeOptions, searchBox, select } from "../../ui/controls.js";
 import { page, pane } from "../../ui/page.js";
 import { failure } from "../../ui/states.js";
-import { explanation, servedIds } from "./explanation.js";
+import { explanation, servedVersions } from "./explanation.js";
 
 const RECALL = gql`query Recall($input: RecallInput!) { recall(input: $input) { ...Explained } }`;
 const DEFAULT_BUDGET = 2000;
@@ -21,10 +21,11 @@ export default async function composed(params) {
     suffix,
     scope: params[`scope${suffix}`] ?? homePath(),
     agent: params[`agent${suffix}`],
+    asOf: params[`asOf${suffix}`],
   }));
   const budget = Number(params.budget ?? DEFAULT_BUDGET);
-  const recall = ({ scope, agent }) =>
-    request(RECALL, { input: { scope, agent, budget, query: params.q } })
+  const recall = ({ scope, agent, asOf }) =>
+    request(RECALL, { input: { scope, agent, asOf: asOf && `${asOf}Z`, budget, query: params.q } })
       .then(({ recall: view }) => ({ view }), (error) => ({ error }));
   const [scopes, previewable, ...answers] = await Promise.all([
     scopeOptions(),
@@ -37,7 +38,7 @@ export default async function composed(params) {
     const other = answers[1 - index]?.view;
     return h("div.stack.roomy",
       comparing && filters({}, standpoint(side, scopes, previewable)),
-      error ? failure(error) : explanation(view, { budget, alone: !comparing, elsewhere: other && servedIds(other) }),
+      error ? failure(error) : explanation(view, { budget, alone: !comparing, elsewhere: other && servedVersions(other) }),
     );
   }
 
@@ -47,7 +48,7 @@ export default async function composed(params) {
   return page({ title: "Composed view", trail: "What an agent is told, and why", actions },
     pane({ label: "Composed view" },
       filters({},
-        field("Query", searchBox("q", params.q, "Ask what an agent would ask")),
+        field("Query", searchBox("q", params.q, "Query", "Ask what an agent would ask")),
         !comparing && standpoint(sides[0], scopes, previewable),
         field("Token budget", input("budget", budget, { type: "number", min: 0 })),
       ),
@@ -56,10 +57,12 @@ export default async function composed(params) {
   );
 }
 
-function standpoint({ suffix, scope, agent }, scopes, previewable) {
+function standpoint({ suffix, scope, agent, asOf }, scopes, previewable) {
   const viewers = [["", "Me"], ...previewable.map((actor) => [actor.handle, nameOf(actor)])];
   return [
     field(suffix ? "Other scope" : "Scope", select(`scope${suffix}`, scopes, scope)),
     field("Seen by", select(`agent${suffix}`, viewers, agent)),
+    // In UTC, so that a link means one moment to everybody.
+    field("As of (UTC)", input(`asOf${suffix}`, asOf, { type: "datetime-local", step: 1 })),
   ];
 }

@@ -10,11 +10,12 @@ import { current, here } from "../../lib/router.js";
 import { pagedRows, pages, row } from "../../ui/lists.js";
 import { chosenTab, page, pane, tabBar } from "../../ui/page.js";
 import { empty, failure } from "../../ui/states.js";
-import * as flagged from "./flagged.js";
+import * as conflicts from "./conflicts.js";
+import * as due from "./due.js";
 import * as proposals from "./proposals.js";
 import * as recommendations from "./recommendations.js";
 
-const TABS = [proposals, recommendations, flagged];
+const TABS = [proposals, recommendations, conflicts, due];
 
 export default async function inbox(params) {
   const tab = chosenTab(TABS, params);

@@ -16,7 +16,7 @@ import { editItem, promoteItem, restoreItem, retireItem } from "./forms.js";
 const ITEM = gql`query ItemDetails($id: ID!) {
   node(id: $id) {
     ... on Knowledge {
-      ...Item version confidence private tags source metadata expiresAt retiredReason
+      ...Item confidence private tags source metadata expiresAt validFrom validUntil retiredReason
       overrides { ...Item }
     }
   }
@@ -47,6 +47,8 @@ export async function itemDetails(id) {
       Confidence: percent(item.confidence),
       Tags: item.tags.length > 0 && h("div.meta", item.tags.map(tag)),
       Source: item.source,
+      "True from": item.validFrom && moment(item.validFrom),
+      "True until": item.validUntil && moment(item.validUntil),
       Expires: item.expiresAt && moment(item.expiresAt),
       Id: h("code", item.id),
     }),

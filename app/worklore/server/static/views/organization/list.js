@@ -13,7 +13,7 @@ const ITEMS = gql`query Items($path: String!, $filter: KnowledgeFilter, $after: 
   scope(path: $path) {
     knowledge(first: 50, after: $after, filter: $filter) {
       totalCount
-      nodes { ...Item tags version updatedAt }
+      nodes { ...Item tags updatedAt }
       pageInfo { ...More }
     }
   }

@@ -19,7 +19,7 @@ const RUN = gql`query Trace($id: ID!) {
       model inputTokens outputTokens input output
       scope { path } recorder { ...Who }
       workflowVersion { id number workflow { id name } }
-      used { number text knowledge { ...Item version } }
+      used { number text knowledge { ...Item } }
       tools { name status durationMs arguments result }
       checks { kind name result detail }
       reviews(first: 100) { nodes { ...Reviewed } }

@@ -7,7 +7,7 @@ import { toneOf } from "../../ui/badges.js";
 import { canvas, textLines, wrap } from "../../ui/canvas.js";
 import { choice, filters } from "../../ui/controls.js";
 import { empty } from "../../ui/states.js";
-import { arrange, pageOf, route } from "./geometry.js";
+import { arrange, paging, route } from "./geometry.js";
 
 const TONES = { AGENT: "violet", MODEL: "violet", HUMAN: "green", CODE: "blue", TOOL: "blue" };
 
@@ -19,7 +19,9 @@ export function diagram(definition, { version, step: chosen, sheet = "" }, { mar
   const area = ({ key }) => boxes.get(key).width * boxes.get(key).height;
 
   function line(edge) {
-    const { d, spot: [x, y] } = route(definition.layout?.routes?.[edge.key]?.points, boxes.get(edge.source), boxes.get(edge.target));
+    const { shapes, routes } = definition.layout ?? {};
+    const points = shapes?.[edge.source] && shapes[edge.target] && routes?.[edge.key]?.points;
+    const { d, spot: [x, y] } = route(points, boxes.get(edge.source), boxes.get(edge.target));
     const mark = marks?.get(edge.key);
     const label = edge.label ?? edge.condition;
     return [
@@ -33,7 +35,8 @@ export function diagram(definition, { version, step: chosen, sheet = "" }, { mar
     const looks = [mark ? `marked ${mark.toLowerCase()} ${toneOf(mark)}` : (TONES[step.kind] ?? "grey"), holders.has(step.key) && "holder"];
     const label = [step.name ?? step.key, sentence(step.kind), mark && sentence(mark)].filter(Boolean).join(", ");
     return s("a.node.outlined",
-      { href: here({ step: step.key }), class: looks.filter(Boolean).join(" "), "data-key": step.key, "aria-label": label, "aria-current": step.key === chosen },
+      { href: here({ step: step.key }), class: looks.filter(Boolean).join(" "), "data-key": step.key, "aria-current": step.key === chosen },
+      s("title", label),
       figure(step, box, mark, holders.has(step.key)),
       tally > 0 && [
         s("circle.tally", { cx: box.x + box.width - 2, cy: box.y + 2, r: 9 }),
@@ -58,7 +61,7 @@ function figure({ kind, name }, { x, y, width, height }, mark, holds) {
   if (kind === "EVENT") {
     return [s("circle.body", { cx, cy, r: height / 2 }), textLines(caption, cx, y + height + 16, "middle")];
   }
-  if (kind === "DECISION" || kind === "GATEWAY") {
+  if (["DECISION", "GATEWAY"].includes(kind) && width === height) {
     const corners = [[cx, y], [x + width, cy], [cx, y + height], [x, cy]];
     return [s("polygon.body", { points: corners.join(" ") }), textLines(caption, cx, y + 6 - 15 * caption.length, "middle")];
   }
@@ -81,7 +84,7 @@ function backdrop({ kind, name }, box) {
 
 function sheets(definition, chosen) {
   const steps = definition.steps ?? [];
-  const keys = [...new Set(steps.map(({ key }) => pageOf(definition, key)))].filter(Boolean);
-  const named = (key) => [key, steps.find((step) => step.key === key)?.name ?? key];
-  return keys.length > 0 && filters({ step: null }, choice("Page", "sheet", [["", "First page"], ...keys.map(named)], chosen));
+  const keys = [...new Set(steps.map(paging(definition)))].filter(Boolean);
+  const named = (key) => [key, [...steps, ...(definition.elements ?? [])].find((part) => part.key === key)?.name ?? key];
+  return keys.length > 0 && filters({ step: null }, choice("Page", "sheet", [["", "Main page"], ...keys.map(named)], chosen));
 }

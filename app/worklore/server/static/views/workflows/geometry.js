@@ -10,15 +10,27 @@ const SIZES = {
 };
 const TASK = { width: 136, height: 68 };
 
-/** An imported file may draw a sub-workflow on a page of its own. The first page is "". */
-export const pageOf = ({ layout }, key) => layout?.shapes?.[key]?.diagram ?? "";
+/**
+ * An imported file may draw a process or a collapsed sub-workflow on a page of its own. Gives a
+ * function from a part to its page, which is "" for the main one.
+ */
+export function paging({ steps = [], layout: { shapes = {} } = {} }) {
+  const subWorkflows = new Set(steps.map((step) => step.key));
+  const [main] = [...Map.groupBy(Object.values(shapes), (shape) => shape.diagram)]
+    .filter(([page]) => page && !subWorkflows.has(page))
+    .sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
+  return ({ key, container }) => {
+    const page = shapes[key] ? shapes[key].diagram : container;
+    return page && page !== main ? page : "";
+  };
+}
 
 /** The steps on one page, and a box for each of them and for each lane or note with a shape. */
 export function arrange(definition, page) {
   const { edges = [], layout: { shapes = {} } = {} } = definition;
-  const onPage = ({ key }) => pageOf(definition, key) === page;
-  const steps = (definition.steps ?? []).filter(onPage);
-  const elements = (definition.elements ?? []).filter((element) => onPage(element) && shapes[element.key]?.width);
+  const pageOf = paging(definition);
+  const steps = (definition.steps ?? []).filter((step) => pageOf(step) === page);
+  const elements = (definition.elements ?? []).filter((element) => shapes[element.key]?.width && pageOf(element) === page);
   const boxes = new Map();
   for (const { key, kind } of [...elements, ...steps]) {
     if (shapes[key]) boxes.set(key, boxOf(shapes[key], kind));
