@@ -1,55 +1,97 @@
-"""Agents and scopes with their long texts, which `access` lies too low to screen."""
+"""An agent's permissions, and the long texts that `access` lies too low to screen."""
 
 from collections.abc import Sequence
 
 from worklore import access
 from worklore.access import Actor, Caller, Scope
+from worklore.access.actors import record_change
 from worklore.access.descriptions import describe, load_descriptions
-from worklore.graph import Tx, WriteTx
+from worklore.core.errors import Forbidden, LimitExceeded
+from worklore.core.values import Ref
+from worklore.graph import ByIds, Tx, WriteTx
+from worklore.invocations import limits
+from worklore.invocations.permissions import Permissions, from_stored
+from worklore.invocations.rules import may_inspect
 from worklore.invocations.screening import screened
+from worklore.invocations.statements import PERMISSIONS, PERMIT, PermitParams
+
+
+class PermissionsChange(Permissions):
+    """Only the fields that were given change."""
+
+    agent: Ref
 
 
 def create_agent(tx: WriteTx, caller: Caller, new: access.NewAgent) -> Actor:
-    return _define(tx, caller, access.create_agent(tx, caller, new), new.definition)
+    return _define(tx, access.create_agent(tx, caller, new), new.definition)
 
 
 def update_agent(tx: WriteTx, caller: Caller, change: access.AgentChange) -> Actor:
-    return _define(tx, caller, access.update_agent(tx, caller, change), change.definition)
+    return _define(tx, access.update_agent(tx, caller, change), change.definition)
 
 
 def create_scope(tx: WriteTx, caller: Caller, new: access.NewScope) -> Scope:
-    return _describe(tx, caller, access.create_scope(tx, caller, new), new.description)
+    return _describe(tx, access.create_scope(tx, caller, new), new.description)
 
 
 def update_scope(tx: WriteTx, caller: Caller, change: access.ScopeChange) -> Scope:
-    return _describe(tx, caller, access.update_scope(tx, caller, change), change.description)
+    return _describe(tx, access.update_scope(tx, caller, change), change.description)
 
 
-def _define(tx: WriteTx, caller: Caller, agent: Actor, text: str | None) -> Actor:
+def _define(tx: WriteTx, agent: Actor, text: str | None) -> Actor:
     if text is not None and agent.home:
-        describe(tx, agent.id, screened(tx, caller, agent.home.scope, text, "definition"))
+        describe(tx, agent.id, screened(tx, agent.home.scope, text, "definition"))
     return agent
 
 
-def _describe(tx: WriteTx, caller: Caller, scope: Scope, text: str | None) -> Scope:
+def _describe(tx: WriteTx, scope: Scope, text: str | None) -> Scope:
     if text is not None:
-        describe(tx, scope.id, screened(tx, caller, scope.id, text, "description"))
+        describe(tx, scope.id, screened(tx, scope.id, text, "description"))
     return scope
 
 
-def may_inspect(caller: Caller, agent: Actor) -> bool:
-    """How an agent is told to work is shown to itself and to those who oversee its home."""
-    home = agent.home
-    return agent.id == caller.actor.id or (
-        home is not None and access.oversees(caller, home.lineage)
-    )
-
-
 def definitions(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, str]:
+    return load_descriptions(tx, _inspectable(tx, caller, ids))
+
+
+def _inspectable(tx: Tx, caller: Caller, ids: Sequence[str]) -> list[str]:
     agents = access.get_actors(tx, caller, ids).values()
-    return load_descriptions(tx, list({one.id for one in agents if may_inspect(caller, one)}))
+    return list({agent.id for agent in agents if may_inspect(caller, agent)})
 
 
 def descriptions(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, str]:
     """The operator sees that a tenant exists, and not what it says of itself."""
     return load_descriptions(tx, list({s.id for s in access.get_scopes(tx, caller, ids).values()}))
+
+
+def load_permissions(tx: Tx, ids: Sequence[str]) -> dict[str, Permissions]:
+    stored = dict(tx.all(PERMISSIONS, ByIds(ids=ids)))
+    return {id: from_stored(stored.get(id)) for id in ids}
+
+
+def get_permissions(tx: Tx, caller: Caller, refs: Sequence[str]) -> dict[str, Permissions]:
+    agents = access.get_actors(tx, caller, refs)
+    shown = {ref: one.id for ref, one in agents.items() if one.home and may_inspect(caller, one)}
+    found = load_permissions(tx, list(set(shown.values())))
+    return {ref: found[id] for ref, id in shown.items()}
+
+
+def set_permissions(tx: WriteTx, caller: Caller, change: PermissionsChange) -> Permissions:
+    agent = access.managed(tx, caller, change.agent, agent=True)
+    if caller.actor.is_agent:
+        raise Forbidden("An agent cannot set what agents may do. Use a person's key.")
+    before = load_permissions(tx, [agent.id])[agent.id]
+    changes = {name: getattr(change, name) for name in change.model_fields_set - {"agent"}}
+    for name in changes.keys() & {"limits", "autonomous_limits"}:
+        given = changes[name].model_dump(by_alias=False, exclude_unset=True)
+        changes[name] = getattr(before, name).model_copy(update=given)
+    after = before.model_copy(update=changes)
+    settings = after.model_dump_json(exclude_none=True)
+    if len(settings.encode()) > limits.PERMISSIONS_BYTES:
+        raise LimitExceeded(
+            f"The rules take more than {limits.PERMISSIONS_BYTES:,} bytes. Use wider patterns.",
+            field="tools",
+        )
+    tx.run(PERMIT, PermitParams(id=agent.id, settings=settings))
+    record_change(tx, caller, agent, "agent.permit", agent.id, *(rule.id for rule in after.tools))
+    return after

@@ -1,0 +1,149 @@
+"""The cognitive layer: all that an agent is told for one step and one input, in one budget."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Annotated, Any
+
+import orjson
+from pydantic import Field
+
+from worklore import access
+from worklore.access import Actor, Credentials, Standpoint
+from worklore.access.descriptions import load_descriptions
+from worklore.core import limits as core_limits
+from worklore.core.errors import Forbidden, InvalidInput, LimitExceeded
+from worklore.core.values import Input, Label, Ref, no_more_than
+from worklore.graph import Tx
+from worklore.invocations import limits, rules, sections
+from worklore.invocations.permissions import Permissions, ToolRule
+from worklore.invocations.placing import Place, locate
+from worklore.invocations.settings import load_permissions
+from worklore.providers import count_tokens
+from worklore.recall import Composer, Composition, Request
+from worklore.runs.models import Payload
+
+_END_OF_GUIDELINES = "</guidelines>\n"
+
+
+class ContextRequest(Input):
+    agent: Ref | None = None
+    scope: Ref | None = None
+    workflow: Ref | None = None
+    version: Ref | None = None
+    step: Label | None = None
+    input: Payload | None = None
+    session: Label | None = None
+    run_key: Label | None = None
+    documents: Annotated[tuple[Label, ...], Field(max_length=core_limits.RECALL_DOCUMENTS)] = ()
+    budget: Annotated[int, Field(ge=0), no_more_than(core_limits.RECALL_BUDGET)] | None = None
+
+
+class NewInvocation(ContextRequest):
+    autonomous: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    agent: Actor
+    permissions: Permissions
+    tools: Sequence[ToolRule]
+    place: Place | None
+    model: str | None
+    view: Composition
+    prefix: str
+    """The same for every input."""
+    memory: str
+    tokens: int
+    left_out: Sequence[str]
+
+
+def assemble(
+    tx: Tx, composer: Composer, credentials: Credentials, request: ContextRequest
+) -> Context:
+    standpoint = access.stand(tx, credentials, request.scope, request.agent)
+    caller = standpoint.caller
+    agent = access.get_actor(tx, caller, request.agent, "agent") if request.agent else caller.actor
+    if not agent.is_agent:
+        raise InvalidInput("Name the agent whose context to show.", field="agent")
+    place = locate(tx, caller, request.workflow, request.version, request.step)
+    if place and request.scope is None and place.workflow.scope.id != standpoint.path[0].id:
+        standpoint = access.stand(tx, credentials, place.workflow.scope.id, request.agent)
+    path = standpoint.path
+    if not rules.may_inspect(caller, agent):
+        raise Forbidden("To see an agent's context you need REVIEWER on its home.", field="agent")
+
+    texts = load_descriptions(tx, [agent.id, *(scope.id for scope in path)])
+    permissions = load_permissions(tx, [agent.id])[agent.id]
+    tools = permissions.offered(rules.user_roles(caller, path[0]))
+    budgets = (request.budget, agent.recall_budget, limits.CONTEXT_BUDGET)
+    budget = next(one for one in budgets if one is not None)
+    role, task = sections.definition(texts.get(agent.id)), sections.task(place)
+    listed = sections.tools(tools)
+    spent = count_tokens(role + listed + task)
+    if spent > budget:
+        raise LimitExceeded(
+            f"The agent's definition, tools and task take {spent:,} tokens of a budget of "
+            f"{budget:,}. Raise the budget, or shorten them.",
+            field="budget",
+        )
+    # Knowledge is left at least half of the rest.
+    setting, left_out = _setting(standpoint, texts, place, (budget - spent) // 2)
+    spent += count_tokens(setting)
+
+    asked = Request(
+        scope=path[0].id,
+        query=_query(place, request.input),
+        budget=budget - spent,
+        limit=limits.CONTEXT_ITEMS,
+        **request.model_dump(
+            include={"agent", "workflow", "step", "session", "run_key", "documents"}
+        ),
+    )
+    view = composer.recall(tx, credentials, asked)
+    guidelines, end, memory = view.prompt.rpartition(_END_OF_GUIDELINES)
+    models = (place and place.contract.model, agent.model, *(one.default_model for one in path))
+    return Context(
+        agent=agent,
+        permissions=permissions,
+        tools=tools,
+        place=place,
+        model=next(filter(None, models), None),
+        view=view,
+        prefix=role + guidelines + end + listed + setting + task,
+        memory=memory,
+        tokens=spent + view.tokens,
+        left_out=left_out,
+    )
+
+
+def _setting(
+    standpoint: Standpoint, texts: Mapping[str, str], place: Place | None, room: int
+) -> tuple[str, list[str]]:
+    """The step's position and the scopes' descriptions: chosen nearest first, told widest first."""
+    parts = [("workflow", sections.position(place))] if place else []
+    parts += [(s.path, sections.business(s, texts[s.id])) for s in standpoint.path if s.id in texts]
+    kept, left_out = [], []
+    for name, text in parts:
+        if (tokens := count_tokens(text)) <= room:
+            kept.append(text)
+            room -= tokens
+        else:
+            left_out.append(name)
+    return "".join(reversed(kept)), left_out
+
+
+def _query(place: Place | None, input: str | None) -> str:
+    """What to rank by: the opening of the task, then that of the input's text."""
+    room = limits.QUERY_CHARACTERS
+    task = (place.contract.task or place.step.name or "") if place else ""
+    words = chain([task[: room // 8]], _texts(orjson.loads(input or "null")))
+    return " ".join(words)[:room].replace("\0", " ")
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts(part)
+    elif value is not None:
+        yield str(value)

@@ -1,0 +1,79 @@
+"""Where a step sits: among its neighbours, in a workflow that came from others."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from worklore import workflows
+from worklore.access import Caller
+from worklore.core.errors import InvalidInput, NotFound
+from worklore.graph import ByIds, Tx
+from worklore.invocations import limits
+from worklore.workflows import EdgeKind, Step, TaskContract, Workflow
+from worklore.workflows.reading import load_definitions
+from worklore.workflows.statements import SOURCES
+
+
+class Neighbour(NamedTuple):
+    step: Step
+    condition: str | None
+
+
+class Place(NamedTuple):
+    workflow: Workflow
+    version: str
+    step: Step
+    before: Sequence[Neighbour]
+    after: Sequence[Neighbour]
+    ancestors: Sequence[Workflow]
+
+    @property
+    def contract(self) -> TaskContract:
+        return self.step.contract or TaskContract()
+
+
+def locate(
+    tx: Tx, caller: Caller, workflow: str | None, version: str | None, key: str | None
+) -> Place | None:
+    if workflow is None and version is None and key is None:
+        return None
+    if workflow is None or key is None:
+        raise InvalidInput("Name both a workflow and its step, or neither.", field="step")
+    found = workflows.get_workflow(tx, caller, workflow)
+    if version and workflows.get_version(tx, caller, version).workflow != found.id:
+        raise NotFound("workflow version", field="version")
+    version = version or found.head.id
+    definition = load_definitions(tx, [version])[version]
+    steps = {step.key: step for step in definition.steps}
+    if key not in steps:
+        raise NotFound("step", field="step")
+    flows = [
+        edge
+        for edge in definition.edges
+        if edge.kind in (EdgeKind.SEQUENCE, EdgeKind.MESSAGE)
+        and steps.keys() >= {edge.source, edge.target}
+    ]
+    before = [Neighbour(steps[e.source], e.condition) for e in flows if e.target == key]
+    after = [Neighbour(steps[e.target], e.condition) for e in flows if e.source == key]
+    most = limits.NEIGHBOURS
+    ancestors = _ancestors(tx, caller, found.id)
+    return Place(found, version, steps[key], before[:most], after[:most], ancestors)
+
+
+def _ancestors(tx: Tx, caller: Caller, id: str) -> list[Workflow]:
+    """Nearest first, and never by way of a workflow that the caller cannot read."""
+    if not (links := tx.all(SOURCES, ByIds(ids=[id]))):
+        return []
+    unseen = workflows.get_workflows(
+        tx, caller, [s for s in workflows.sources(tx, [id])[id] if s != id]
+    )
+    sources = defaultdict(list)
+    for link in sorted(links, key=lambda link: link.source):
+        sources[link.heir].append(link.source)
+    line, heirs = [], [id]
+    for heir in heirs:
+        for source in sources[heir]:
+            if workflow := unseen.pop(source, None):
+                line.append(workflow)
+                heirs.append(source)
+    return line[: limits.ANCESTORS]

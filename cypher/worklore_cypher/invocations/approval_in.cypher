@@ -1,0 +1,3 @@
+CYPHER 5
+MATCH (approval:Approval {slot: $slot})
+RETURN approval { .* } AS row

@@ -1,0 +1,4 @@
+CYPHER 5
+UNWIND $ids AS id
+MATCH (approval:Approval {id: id})
+RETURN approval { .* } AS row

@@ -1,0 +1,4 @@
+CYPHER 5
+MATCH (scope:Scope {id: $invocation.scope})
+CREATE (invocation:Invocation)-[:IN_SCOPE]->(scope)
+SET invocation = $invocation

@@ -1,0 +1,3 @@
+CYPHER 5
+MATCH (invocation:Invocation {id: $id})
+SET invocation += $changes

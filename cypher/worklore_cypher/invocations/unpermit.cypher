@@ -1,0 +1,3 @@
+CYPHER 5
+MATCH (permissions:Permissions {agent: $id})
+DETACH DELETE permissions
