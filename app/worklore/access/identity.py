@@ -76,7 +76,9 @@ def stand(tx: Tx, credentials: Credentials, scope: str | None, agent: str | None
         if rules.addresses(partition, viewer)
         and rules.may_read(caller, partition, scopes[partition.scope], previewed)
     }
-    return Standpoint.model_construct(caller=caller, path=found.path, revisions=revisions)
+    return Standpoint.model_construct(
+        caller=caller, path=found.path, revisions=revisions, viewer=viewer.actor
+    )
 
 
 def _preview(caller: Caller, agent: Actor, scope: Scope) -> Caller:

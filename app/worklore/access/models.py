@@ -231,3 +231,12 @@ class Standpoint(Value):
     """From where it stands up to the platform, so an index into it is a distance."""
     revisions: dict[StoredPartition, int]
     """The partitions that reach it there."""
+    viewer: Actor
+    """Whose view it is: the caller's own actor, or the agent that it previews."""
+
+    def uninherited(self) -> frozenset[Partition]:
+        """The shared partitions of the levels that the viewer is set not to inherit."""
+        if (levels := self.viewer.inherited_levels) is None:
+            return frozenset()
+        scopes = {scope.id for scope in self.path if scope.level not in levels}
+        return frozenset(p for p in self.revisions if p.scope in scopes and not p.holder)

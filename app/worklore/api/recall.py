@@ -14,6 +14,7 @@ from worklore.api.scopes import Scope
 from worklore.core.values import parse
 from worklore.knowledge import Overlap, PrecedenceRule
 from worklore.recall import OmissionReason
+from worklore.recall.models import DEFAULT_BUDGET
 
 
 @given
@@ -44,8 +45,9 @@ class RecallInput(Situation):
     """What to rank by. Without it, confidence, recency and nearness rank alone."""
     as_of: datetime | None
     """Knowledge as it stood then, under today's tree, permissions and policy."""
-    budget: int = 2000
-    """The most o200k tokens that the items may take in `prompt`."""
+    budget: int = DEFAULT_BUDGET
+    """The most o200k tokens that the items may take in `prompt`. If it is left out, an agent's
+    `recallBudget` takes the place of the default."""
     limit: int = 20
     """The most items to serve, up to 1,000."""
 

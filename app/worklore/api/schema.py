@@ -13,6 +13,7 @@ from worklore.api.describing import describe
 from worklore.api.gate import GateMutations, GateQueries
 from worklore.api.history import HistoryQueries
 from worklore.api.ingest import IngestMutations
+from worklore.api.invocations import InvocationMutations, InvocationQueries
 from worklore.api.keys import KeyMutations
 from worklore.api.knowledge_writes import KnowledgeMutations
 from worklore.api.policy import PolicyMutations, PolicyQueries
@@ -28,6 +29,7 @@ class Query(
     ActorQueries,
     AuditQueries,
     GateQueries,
+    InvocationQueries,
     HistoryQueries,
     PolicyQueries,
     RecallQueries,
@@ -50,6 +52,7 @@ class Mutation(
     ActorMutations,
     GateMutations,
     IngestMutations,
+    InvocationMutations,
     KeyMutations,
     KnowledgeMutations,
     PolicyMutations,

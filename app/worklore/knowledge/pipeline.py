@@ -9,7 +9,7 @@ from worklore.access import Actor, Caller, Partition, Scope
 from worklore.core.errors import Conflict, InvalidInput, within
 from worklore.core.ids import new_id
 from worklore.graph import WriteTx
-from worklore.knowledge import flags, guidelines, overriding, store
+from worklore.knowledge import conventions, flags, guidelines, overriding, store
 from worklore.knowledge.models import Draft, Flag, Item, KnowledgeKind, values_of
 from worklore.knowledge.permission import require_write
 from worklore.knowledge.statements import IN_SLOTS, SlotsParams
@@ -46,6 +46,10 @@ def write(tx: WriteTx, caller: Caller, embedder: Embedder, writes: Sequence[Writ
             # A private learning was checked as its owner's write when they proposed it.
             if not (one.asked_by and one.asked_by == one.draft.partition.owner):
                 require_write(caller, one.draft, one.scope, one.subject)
+
+    for one in writes:
+        with within(one.field):
+            conventions.require_valid(one.draft)
 
     revisions = lock(tx, [one.draft for one in writes])
     now = tx.now()

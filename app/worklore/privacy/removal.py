@@ -1,6 +1,6 @@
 """Deleting an actor, with everything that was kept for it."""
 
-from worklore import access, knowledge
+from worklore import access, invocations, knowledge
 from worklore.access import Actor, Caller
 from worklore.graph import WriteTx
 
@@ -18,5 +18,7 @@ def delete_agent(tx: WriteTx, caller: Caller, ref: str) -> Actor:
 
 def _delete(tx: WriteTx, caller: Caller, actor: Actor) -> Actor:
     knowledge.erase(tx, caller, actor)
+    while invocations.erase(tx, actor):
+        pass
     access.delete_actor(tx, caller, actor)
     return actor

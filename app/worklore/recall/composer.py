@@ -83,11 +83,12 @@ def _compose(
         explain = partial(scores.parts, position)
         return Served(item, score, stack.distance(item), victories(position), explain)
 
+    budget = request.budget_for(standpoint.viewer)
     packer = Packer(scores.total, view.created, view.tokens, render)
-    packer.pack(view.pinned, view.others, request.budget, request.limit)
+    packer.pack(view.pinned, view.others, budget, request.limit)
     found = _disputes(stack, view, [line.position for line in packer.lines])
     notes = [(max(one.winner, one.loser), rendering.note(one)) for one in found]
-    block, tokens = packer.block(notes, request.budget)
+    block, tokens = packer.block(notes, budget)
 
     guidelines = [(stack[position], victories(position)) for position in view.guidelines]
     unserved = {OmissionReason.OVERRIDDEN: len(view.losers), OmissionReason.FILTER: view.filtered}

@@ -1,11 +1,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from worklore.access import Caller, Scope, WriteScope
+from worklore.access import Actor, Caller, Scope, WriteScope
 from worklore.core import limits
 from worklore.core.time import GivenInstant
 from worklore.core.values import Input, Label, Ref, at_most, no_more_than
@@ -42,11 +42,29 @@ class Situation(Input):
         return frozenset(Binding(to, name) for to, name in named if name is not None)
 
 
+class _Unsaid(int):
+    """GraphQL fills in a default before we see the input. This type tells it from a choice."""
+
+
+DEFAULT_BUDGET = _Unsaid(2000)
+
+
 class Request(Situation):
     query: Query = ""
     as_of: GivenInstant | None = None
-    budget: Annotated[int, Field(ge=0), no_more_than(limits.RECALL_BUDGET)] = 2000
+    budget: Annotated[int, Field(ge=0), no_more_than(limits.RECALL_BUDGET)] = DEFAULT_BUDGET
     limit: Annotated[int, Field(ge=0), no_more_than(limits.RECALL_ITEMS)] = 20
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_unsaid(cls, data: Any) -> Any:
+        if isinstance(data, dict) and data.get("budget") is DEFAULT_BUDGET:
+            return {name: value for name, value in data.items() if name != "budget"}
+        return data
+
+    def budget_for(self, viewer: Actor) -> int:
+        said = "budget" in self.model_fields_set
+        return self.budget if said or viewer.recall_budget is None else viewer.recall_budget
 
 
 class OmissionReason(StrEnum):

@@ -9,6 +9,7 @@ from itertools import accumulate, chain
 
 import numpy as np
 
+from worklore.access import Partition
 from worklore.index import Corpus, Ints, Mask, Segment, hashes
 from worklore.knowledge import Binding, Filter, Item, Overlap, Rank, rank, resolve
 from worklore.recall.focus import Focus
@@ -19,10 +20,15 @@ class Stack:
     """The segments in view, end to end, so that one position names each item."""
 
     def __init__(
-        self, segments: Sequence[Segment[Item]], distances: Mapping[str, int], focus: Focus
+        self,
+        segments: Sequence[Segment[Item]],
+        distances: Mapping[str, int],
+        focus: Focus,
+        uninherited: frozenset[Partition] = frozenset(),
     ) -> None:
         self.segments = segments
         self.focus = focus
+        self.uninherited = uninherited
         self._workflows = dict(focus.ancestry)
         self._distances = distances
         self._offsets = [0, *accumulate(len(segment.items) for segment in segments)]
@@ -41,6 +47,10 @@ class Stack:
         return rank(
             item, self.distance(item), self._workflows[item.workflow] if item.workflow else 0
         )
+
+    def inherited(self) -> Mask:
+        each = [segment.items[0].partition not in self.uninherited for segment in self.segments]
+        return np.repeat(each, np.diff(self._offsets))
 
     def distances(self) -> Ints:
         each = [self.distance(segment.items[0]) for segment in self.segments]
@@ -61,6 +71,7 @@ class View:
         bound = np.array([0, *map(hash, bindings)])
         passed = columns["active"] & np.isin(columns["binding"], bound)
         passed &= np.isin(columns["attachment"], [0, *map(hash, stack.focus.attachments())])
+        passed &= stack.inherited() | columns["guideline"]
         starts, ends = columns["valid_from"], np.minimum(columns["expires"], columns["valid_until"])
         turns = np.concatenate([starts[passed], ends[passed]])
         passed &= (starts <= moment) & (moment < ends)

@@ -39,10 +39,11 @@ class Views:
         if not segments:
             return None
         distances = {scope.id: distance for distance, scope in enumerate(standpoint.path)}
-        stack = Stack(segments, distances, focus)
+        stack = Stack(segments, distances, focus, standpoint.uninherited())
 
         bindings = situation.bindings
-        key = (tuple(distances), tuple(shelves), bindings, focus, situation.filter, as_of is None)
+        sources = (tuple(distances), tuple(shelves), stack.uninherited)
+        key = (sources, bindings, focus, situation.filter, as_of is None)
         stamps = tuple(shelf.stamp for shelf in shelves.values())
         with self._guard:
             cached = self._cache.get(key)

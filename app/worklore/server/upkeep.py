@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from worklore import audit, jobs, runs
+from worklore import audit, invocations, jobs, runs
 from worklore.api import Services
 from worklore.core.values import Value
 from worklore.graph import WriteTx
@@ -13,6 +13,7 @@ def create_worker(services: Services) -> jobs.Worker:
     schedules = [
         jobs.Schedule("seal", timedelta(seconds=5), _seal, lambda tx: bool(audit.waiting(tx))),
         runs.EXPIRY,
+        invocations.SWEEP,
     ]
     return jobs.Worker(services.graph, handlers, schedules)
 

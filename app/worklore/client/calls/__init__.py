@@ -3,6 +3,7 @@
 from worklore.client.calls.actors import ActorCalls
 from worklore.client.calls.audit import AuditCalls
 from worklore.client.calls.ingest import IngestCalls
+from worklore.client.calls.invocations import InvocationCalls
 from worklore.client.calls.keys import KeyCalls
 from worklore.client.calls.knowledge import KnowledgeCalls
 from worklore.client.calls.lineage import LineageCalls
@@ -19,6 +20,7 @@ class Calls(
     ActorCalls,
     AuditCalls,
     IngestCalls,
+    InvocationCalls,
     KeyCalls,
     KnowledgeCalls,
     LineageCalls,
