@@ -14,7 +14,7 @@ from worklore.gate.inputs import CITED_REVIEWS
 from worklore.index import Floats, terms
 from worklore.knowledge import Item, KnowledgeKind
 from worklore.knowledge.models import digest
-from worklore.recall.disputes import ALIKE, _Claim
+from worklore.recall.disputes import ALIKE, Claim
 from worklore.runs import Review, Run, Verdict
 
 RECURRENCES = 3
@@ -174,13 +174,13 @@ def shared_by_siblings(
     for at in np.flatnonzero(close.sum(axis=1) > 1).tolist():
         if (leader := ordered[at]).id in taken:
             continue
-        claim = _Claim.of(leader.text)
+        claim = Claim.of(leader.text)
         alike = [
             item
             for item in map(ordered.__getitem__, np.flatnonzero(close[at]).tolist())
             if item.id not in taken
             and item.partition.about is leader.partition.about
-            and not claim.clashes(_Claim.of(item.text))
+            and not claim.clashes(Claim.of(item.text))
         ]
         taken.update(item.id for item in alike)
         scopes = {item.partition.scope for item in alike}

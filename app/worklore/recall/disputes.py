@@ -25,17 +25,17 @@ _NEGATIONS = frozenset({"no", "not", "never", "none", "without", "cannot", "t"})
 _WORDS = re.compile(r"\w+")
 
 
-class _Claim(NamedTuple):
+class Claim(NamedTuple):
     figures: frozenset[str]
     negated: bool
 
     @classmethod
-    def of(cls, text: str) -> "_Claim":
+    def of(cls, text: str) -> "Claim":
         words = _WORDS.findall(text[:_OPENING].lower())
         figures = [_FIGURES.get(w, w) for w in words if w in _FIGURES or w[0].isdigit()]
         return cls(frozenset(figures), not _NEGATIONS.isdisjoint(words))
 
-    def clashes(self, other: "_Claim") -> bool:
+    def clashes(self, other: "Claim") -> bool:
         counted = bool(self.figures and other.figures) and self.figures != other.figures
         return counted or self.negated != other.negated
 
@@ -45,7 +45,7 @@ def suspect(items: Sequence[Item], vectors: Floats, rank: Callable[[Item], Rank]
     cosines = np.tril(vectors @ vectors.T, -1)
     closest = np.argsort(-cosines)[:, :_CANDIDATES]
     close = np.take_along_axis(cosines, closest, axis=1).tolist()
-    claim = cache(lambda at: _Claim.of(items[at].text))
+    claim = cache(lambda at: Claim.of(items[at].text))
     subject = cache(lambda at: set(terms(items[at].text[:_OPENING])))
 
     disputes = []
