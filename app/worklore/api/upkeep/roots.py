@@ -2,6 +2,7 @@
 
 import strawberry
 
+from worklore.api.upkeep.consolidation import ConsolidationMutations
 from worklore.api.upkeep.queue import QueueMutations, QueueQueries
 
 
@@ -11,5 +12,5 @@ class UpkeepQueries(QueueQueries):
 
 
 @strawberry.type
-class UpkeepMutations(QueueMutations):
+class UpkeepMutations(ConsolidationMutations, QueueMutations):
     pass

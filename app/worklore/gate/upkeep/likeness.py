@@ -1,10 +1,11 @@
-"""Items that look alike, as suggestions for a reviewer. Both functions take unit vectors.
+"""Items that look alike, as suggestions for a reviewer. All of these take unit vectors.
 
 Up to `BUCKET` rows, every pair is compared. Beyond that, rows are sorted into overlapping buckets
 around k-means centres and compared only inside them, which can miss a pair but never invents one.
 """
 
 from collections.abc import Iterator
+from itertools import product
 from math import ceil, isqrt
 from typing import NamedTuple
 
@@ -42,6 +43,20 @@ def near_duplicates(vectors: Vectors, threshold: float = 0.9) -> list[Pair]:
     }
     found = (Pair(*rows, similarity) for rows, similarity in pairs.items())
     return sorted(found, key=lambda pair: (-pair.similarity, pair))
+
+
+def closest_among(vectors: Vectors, others: Vectors, threshold: float) -> list[Pair]:
+    """Each row of `vectors` with its closest among `others`, exactly, a block at a time."""
+    best = np.full(len(vectors), -np.inf, np.float32)
+    partner = np.zeros(len(vectors), np.intp)
+    for top, left in product(range(0, len(vectors), BUCKET), range(0, len(others), BUCKET)):
+        rows = slice(top, top + BUCKET)
+        cosines = vectors[rows] @ others[left : left + BUCKET].T
+        similarity = cosines.max(axis=1)
+        partner[rows] = np.where(similarity > best[rows], left + cosines.argmax(1), partner[rows])
+        best[rows] = np.maximum(best[rows], similarity)
+    close = np.flatnonzero(best >= threshold).tolist()
+    return [Pair(row, int(partner[row]), min(1.0, float(best[row]))) for row in close]
 
 
 def clusters(

@@ -35,6 +35,19 @@ class Finding(Value):
     similarity: float | None = None
 
 
+class Suggestion(Input):
+    item: str
+    other: str
+    versions: list[int]
+    reason: ReviewReason
+    similarity: float
+
+
+class Consolidated(NamedTuple):
+    retired_count: int
+    suggested_count: int
+
+
 class Entry(NamedTuple):
     knowledge: Item
     findings: Sequence[Finding]

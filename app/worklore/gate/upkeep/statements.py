@@ -4,8 +4,8 @@ from datetime import date
 from worklore.access import StoredPartition
 from worklore.core.time import Instant
 from worklore.core.values import Input, Value
-from worklore.gate.upkeep.models import Finding, ReviewReason
-from worklore.graph import ByIds, Read, Write
+from worklore.gate.upkeep.models import Finding, ReviewReason, Suggestion
+from worklore.graph import ById, ByIds, Read, Write
 from worklore.knowledge import KnowledgeKind
 
 
@@ -59,8 +59,50 @@ class UsesParams(Input):
     uses: Sequence[Use]
 
 
+class Ties(Value):
+    id: str
+    apart: bool
+    """Someone restored it or overrode it, and so meant this very item."""
+    tied: bool
+
+
+class Retired(Input):
+    id: str
+    reason: str
+
+
+class RetireParams(Input):
+    rows: Sequence[Retired]
+    revision: int
+    now: Instant
+
+
+class SuggestParams(Input):
+    rows: Sequence[Suggestion]
+
+
+class PartitionsParams(Input):
+    after: str
+    limit: int
+
+
+class Visited(Value):
+    partition: StoredPartition
+    consolidated_at: Instant | None
+    epoch: str
+
+
+class VisitParams(ById):
+    now: Instant
+
+
+TIES = Read("upkeep/ties", params=ByIds, row=Ties)
+PARTITIONS = Read("upkeep/partitions", params=PartitionsParams, row=Visited)
 QUEUE = Read("upkeep/queue", params=QueueParams, row=Queued)
 STANDINGS = Read("upkeep/standings", params=ByIds, row=Marks)
 
 CONFIRM = Write("upkeep/confirm", params=ConfirmParams, row=str)
+RETIRE = Write("upkeep/retire", params=RetireParams, row=str)
+SUGGEST = Write("upkeep/suggest", params=SuggestParams, row=tuple[str, bool])
+CONSOLIDATED = Write("upkeep/consolidated", params=VisitParams, row=str)
 COUNT_USES = Write("upkeep/count_uses", params=UsesParams, row=str)

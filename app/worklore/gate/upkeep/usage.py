@@ -31,8 +31,10 @@ class UseCounter:
 
     def count(self, request: Request, view: Composition) -> None:
         """A preview of an agent's view, or a look at another time, is no use."""
-        if request.agent is not None or request.as_of is not None:
-            return
+        if request.agent is None and request.as_of is None:
+            self.add(view)
+
+    def add(self, view: Composition) -> None:
         served = [*(rule for rule, _ in view.guidelines), *(one.item for one in view.items)]
         day = self._graph.clock().date().isoformat()
         with self._guard:

@@ -1,0 +1,42 @@
+"""Items beside their vectors, taken from the index."""
+
+from collections.abc import Callable, Iterable
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from worklore.access import Partition
+from worklore.gate.likeness import first_rows
+from worklore.graph import Tx
+from worklore.index import Shelf
+from worklore.index.statements import IN_SCOPES, InScopesParams
+from worklore.knowledge import Item
+from worklore.providers.models import Vectors
+
+
+class Stock(NamedTuple):
+    items: list[Item]
+    vectors: Vectors
+    """Of each item's first passage."""
+
+    @classmethod
+    def of(cls, shelves: Iterable[Shelf[Item]], wanted: Callable[[Item], bool]) -> "Stock":
+        segments = [segment for shelf in shelves for segment in shelf.segments]
+        chosen = [[wanted(item) for item in segment.items] for segment in segments]
+        width = segments[0].vectors.shape[1] if segments else 0
+        stock = cls([], np.empty((sum(map(sum, chosen)), width), np.float32))
+        for segment, mask in zip(segments, chosen, strict=True):
+            start = len(stock.items)
+            stock.items.extend(compress(segment.items, mask))
+            stock.vectors[start : len(stock.items)] = first_rows(segment)[mask]
+        return stock
+
+
+def shared_view(tx: Tx, own: Partition, lineage: tuple[str, ...]) -> dict[Partition, int]:
+    """The revisions of a partition and of those above it that all of its readers read too."""
+    wanted = {own._replace(scope=scope) for scope in lineage}
+    wanted |= {Partition(own.environment, scope) for scope in lineage}
+    holders = [own.owner] if own.owner else []
+    params = InScopesParams(environment=own.environment, scopes=lineage, holders=holders)
+    return {partition: at for partition, at in tx.all(IN_SCOPES, params) if partition in wanted}

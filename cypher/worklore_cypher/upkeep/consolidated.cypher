@@ -1,0 +1,3 @@
+CYPHER 5
+MATCH (partition:Partition {id: $id})
+SET partition.consolidatedAt = $now
