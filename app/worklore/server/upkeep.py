@@ -5,6 +5,8 @@ from datetime import timedelta
 from worklore import audit, invocations, jobs, runs
 from worklore.api import Services
 from worklore.core.values import Value
+from worklore.gate.upkeep.consolidation import Consolidator
+from worklore.gate.upkeep.rounds import Rounds
 from worklore.graph import WriteTx
 
 
@@ -14,6 +16,7 @@ def create_worker(services: Services) -> jobs.Worker:
         jobs.Schedule("seal", timedelta(seconds=5), _seal, lambda tx: bool(audit.waiting(tx))),
         runs.EXPIRY,
         invocations.SWEEP,
+        Rounds(Consolidator(services.graph, services.catalog)).schedule,
     ]
     return jobs.Worker(services.graph, handlers, schedules)
 

@@ -112,6 +112,8 @@ async def assemble(info: Info, request: invocations.ContextRequest) -> invocatio
         lambda tx: invocations.assemble(tx, composer, credentials, request)
     )
     info.context.authenticated = True
+    if request.agent is None:  # else it is a preview
+        info.context.services.uses.add(context.view)
     info.context.known |= {scope.id: Scope.of(scope) for scope in context.view.path}
     return context
 
