@@ -9,8 +9,10 @@ from playwright.sync_api import expect
 
 AXE = Path(__file__).parents[1] / "node_modules" / "axe-core" / "axe.min.js"
 
-_AUDIT = """async (only) => (await axe.run({ preload: false, resultTypes: ["violations"], ...only }))
-  .violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))"""
+_AUDIT = """async (only) => {
+  const { violations } = await axe.run({ preload: false, resultTypes: ["violations"], ...only });
+  return violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
+}"""
 _GO = """(hash) => new Promise((arrived) => {
   if (location.hash === hash) return arrived();
   addEventListener("hashchange", () => arrived(), { once: true });
