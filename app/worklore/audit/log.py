@@ -12,6 +12,7 @@ from worklore.audit.statements import (
     SomeParams,
     TallyParams,
 )
+from worklore.core.errors import Unavailable
 from worklore.core.ids import new_id
 from worklore.core.paging import Page, Paging, cut
 from worklore.graph import ById, Tx, WriteTx
@@ -43,7 +44,11 @@ def record(
         environment=None if every_environment else author.environment,
         owner=owner,
     )
-    tx.run(RECORD, RecordParams(entry=entry))
+    if tx.run(RECORD, RecordParams(entry=entry)) and not action.startswith("denied."):
+        raise Unavailable(
+            "Writes are paused while this organization is exported. Nothing was stored. "
+            "Try again shortly."
+        )
 
 
 def record_denial(tx: WriteTx, author: Author, denial: str, scope: Site) -> None:
