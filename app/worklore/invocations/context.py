@@ -66,7 +66,7 @@ def assemble(
     agent = access.get_actor(tx, caller, request.agent, "agent") if request.agent else caller.actor
     if not agent.is_agent:
         raise InvalidInput("Name the agent whose context to show.", field="agent")
-    place = locate(tx, caller, request.workflow, request.version, request.step)
+    place = locate(tx, caller, agent, request.workflow, request.version, request.step)
     if place and request.scope is None and place.workflow.scope.id != standpoint.path[0].id:
         standpoint = access.stand(tx, credentials, place.workflow.scope.id, request.agent)
     path = standpoint.path

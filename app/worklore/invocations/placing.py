@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from worklore import workflows
-from worklore.access import Caller
+from worklore.access import Actor, Caller
 from worklore.core.errors import InvalidInput, NotFound
 from worklore.graph import ByIds, Tx
 from worklore.invocations import limits
 from worklore.workflows import EdgeKind, Step, TaskContract, Workflow
-from worklore.workflows.reading import load_definitions
+from worklore.workflows.reading import load_definitions, may_read
 from worklore.workflows.statements import SOURCES
 
 
@@ -33,7 +33,7 @@ class Place(NamedTuple):
 
 
 def locate(
-    tx: Tx, caller: Caller, workflow: str | None, version: str | None, key: str | None
+    tx: Tx, caller: Caller, agent: Actor, workflow: str | None, version: str | None, key: str | None
 ) -> Place | None:
     if workflow is None and version is None and key is None:
         return None
@@ -56,24 +56,26 @@ def locate(
     before = [Neighbour(steps[e.source], e.condition) for e in flows if e.target == key]
     after = [Neighbour(steps[e.target], e.condition) for e in flows if e.source == key]
     most = limits.NEIGHBOURS
-    ancestors = _ancestors(tx, caller, found.id)
+    # A preview shows only what both the reviewer and the agent may read.
+    readers = (caller, caller.model_copy(update={"actor": agent}))
+    ancestors = _ancestors(tx, readers, found.id)
     return Place(found, version, steps[key], before[:most], after[:most], ancestors)
 
 
-def _ancestors(tx: Tx, caller: Caller, id: str) -> list[Workflow]:
-    """Nearest first, and never by way of a workflow that the caller cannot read."""
+def _ancestors(tx: Tx, readers: Sequence[Caller], id: str) -> list[Workflow]:
+    """Nearest first, and never by way of a workflow that a reader cannot read."""
     if not (links := tx.all(SOURCES, ByIds(ids=[id]))):
         return []
-    unseen = workflows.get_workflows(
-        tx, caller, [s for s in workflows.sources(tx, [id])[id] if s != id]
-    )
+    others = [source for source in workflows.sources(tx, [id])[id] if source != id]
+    unseen = workflows.get_workflows(tx, readers[0], others)
     sources = defaultdict(list)
     for link in sorted(links, key=lambda link: link.source):
         sources[link.heir].append(link.source)
     line, heirs = [], [id]
     for heir in heirs:
         for source in sources[heir]:
-            if workflow := unseen.pop(source, None):
+            workflow = unseen.pop(source, None)
+            if workflow and all(may_read(r, workflow.environment, workflow.scope) for r in readers):
                 line.append(workflow)
                 heirs.append(source)
     return line[: limits.ANCESTORS]

@@ -1,0 +1,55 @@
+import ast
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.agents.stage import PAY, Script, call
+from worklore.client import AsyncWorklore
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_pages_examples_run(stage):
+    page, world = (ROOT / "docs" / "agents.md").read_text(encoding="utf-8"), stage.world
+    read, pay = call("read_file", path="invoices/417"), call("pay", number="INV-417", amount=1250)
+    model = Script(read, pay, {"number": "INV-417"}, read, "Anvils.", read, "Anvils.")
+    names = {"scope": world.path(PAY), "model": model}
+
+    async def follow(agent):
+        async with (
+            AsyncWorklore(agent.url, world.api("acme").secret) as admin,
+            AsyncWorklore(agent.url, world.api("rev").secret) as reviewer,
+        ):
+            names.update(agent=agent, admin=admin, reviewer=reviewer)
+            for code in re.findall(r"```python\n(.*?)```", page, re.S):
+                await eval(compile(code, "page", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), names)
+
+    stage.connected(follow)
+
+    runs = stage.key.call("runs", "nodes { status }")["nodes"]
+    assert runs == [{"status": "SUCCEEDED"}] * 3
+    (query,) = re.findall(r"```graphql\n(.*?)```", page, re.S)
+    context = stage.key.query(query, workflow=names["workflow"].id)["agentContext"]
+    assert "careful payables clerk" in context["prefix"]
+
+
+def test_the_invoice_example_teaches_one_workspace(load_world):
+    admin = load_world({"scopes": ["acme/a"]}).api("acme")
+    printed = subprocess.check_output(
+        [sys.executable, ROOT / "examples" / "invoice_agent.py"],
+        env=os.environ | {"WORKLORE_URL": admin.url, "WORKLORE_KEY": admin.secret},
+        text=True,
+    )
+    assert "scripted stand-in" in printed
+    selection = "nodes { id output used { knowledge { kind } } }"
+    runs = admin.call("runs", selection)["nodes"][::-1]
+    assert [(run["output"]["currency"], run["output"]["date"]) for run in runs] == [
+        ("GBP", "2026-03-04"),
+        ("USD", "2026-03-04"),
+        ("GBP", "2026-04-03"),
+        ("USD", "2026-03-04"),
+    ]
+    taught = [run["id"] for run in runs if {"knowledge": {"kind": "LEARNING"}} in run["used"]]
+    assert taught == [printed.split()[-1]]
