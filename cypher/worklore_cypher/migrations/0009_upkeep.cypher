@@ -1,1 +1,1 @@
-CREATE INDEX knowledge_queue IF NOT EXISTS FOR (n:Knowledge) ON (n.partition, n.id);
+CREATE INDEX knowledge_review IF NOT EXISTS FOR (n:Knowledge) ON (n.partition, n.id, n.status, n.kind, n.createdAt, n.updatedAt, n.outcome, n.confidence, n.unreviewed);

@@ -1,38 +1,60 @@
 CYPHER 5
 // Why items need a look, oldest first. Each partition is read only until it has filled a page.
 // With $tally, the rows are counts for each combination of reasons instead.
+//
+// Reading a property from the node costs ten times as much as from the index. So each reason asks
+// the index first, and CASE, which is lazy, goes to the node only for what passed.
 UNWIND $desks AS desk
 CALL (desk) {
   MATCH (item:Knowledge {partition: desk.partition})
-  USING INDEX item:Knowledge(partition, id)
-  WHERE item.id > $after AND item.status = 'ACTIVE'
-  WITH item, desk.dueBefore[item.kind] AS dueBefore,
-       coalesce(item.confirmedVersion = item.version, false) AS confirmed
-  WITH item, dueBefore, confirmed,
-       NOT confirmed AND item.createdAt <= $settled AS settled,
-       [(item)-[link:RESEMBLES]->(other)
-        WHERE NOT link.dismissed AND link.versions = [item.version, other.version]
-          AND other.status = 'ACTIVE' AND coalesce(other.expiresAt > $now, true)
-          AND other.partition IN $readable
-        | link { .reason, .similarity, other: other.id }] AS links
-  WITH item, links, [reason IN [
-    CASE WHEN item.updatedAt <= dueBefore AND coalesce(item.confirmedAt <= dueBefore, true)
-      THEN 'DUE' END,
-    CASE WHEN item.outcome < 0 THEN CASE WHEN NOT confirmed OR item.confirmedAgainst < reduce(
-      against = 0, voice IN [(item)<-[voice:JUDGED]-() | voice] | against + voice.contrary
-    ) THEN 'CONTRADICTED' END END,
-    CASE WHEN NOT confirmed AND (item.confidence < $weak OR item.unreviewed AND item.source IS NULL)
-      THEN 'WEAKLY_SOURCED' END,
-    CASE WHEN settled AND item:Learning AND item.outcome <= 0 THEN CASE WHEN COUNT {
-      MATCH (item)<-[:PRODUCED]-()-[:CITES]->()-[:OF]->(run) RETURN DISTINCT run
-    } = 1 THEN 'ONE_OFF' END END,
-    CASE WHEN settled AND item.uses IS NULL AND coalesce(item.validFrom <= $settled, true)
-      THEN 'NEVER_USED' END,
-    CASE WHEN item.flag IS NOT NULL THEN 'SOURCE_CHANGED' END
-  ] WHERE reason IS NOT NULL] AS own
-  WITH item, links, own, own + [link IN links | link.reason] AS reasons
-  WHERE CASE WHEN any(reason IN reasons WHERE reason IN $reasons)
-    THEN item.session IS NULL AND item.runKey IS NULL AND coalesce(item.expiresAt > $now, true)
+  USING INDEX item:Knowledge(
+    partition, id, status, kind, createdAt, updatedAt, outcome, confidence, unreviewed
+  )
+  WHERE item.id > $after AND item.status = 'ACTIVE' AND item.kind IS NOT NULL
+    AND item.createdAt IS NOT NULL AND item.updatedAt IS NOT NULL AND item.outcome IS NOT NULL
+    AND item.confidence IS NOT NULL AND item.unreviewed IS NOT NULL
+  WITH item, desk,
+    CASE WHEN item.updatedAt <= desk.dueBefore[item.kind]
+      THEN CASE WHEN coalesce(item.confirmedAt, '') <= desk.dueBefore[item.kind] THEN 'DUE' END
+    END AS due,
+    CASE WHEN item.id IN $flagged THEN 'SOURCE_CHANGED' END AS flagged,
+    CASE WHEN item.confidence < $weak THEN 'WEAKLY_SOURCED'
+         WHEN item.unreviewed THEN CASE WHEN item.source IS NULL THEN 'WEAKLY_SOURCED' END
+    END AS weak,
+    CASE WHEN item.createdAt <= $settled THEN CASE WHEN item.uses IS NULL
+      THEN CASE WHEN coalesce(item.validFrom, '') <= $settled THEN 'NEVER_USED' END
+    END END AS idle,
+    item.kind = 'LEARNING' AND item.createdAt <= $settled AND item.outcome <= 0 AS unproven,
+    EXISTS { (item)-[:RESEMBLES]->() } AS paired
+  WHERE coalesce(due, flagged, weak, idle) IS NOT NULL OR unproven OR paired OR item.outcome < 0
+  WITH item, desk, due, flagged, weak, idle, unproven, paired,
+    coalesce(item.confirmedAt, '') >= item.updatedAt AS confirmed
+  WITH item, desk,
+    [reason IN [
+      due,
+      flagged,
+      CASE WHEN NOT confirmed THEN weak END,
+      CASE WHEN NOT confirmed THEN idle END,
+      CASE WHEN unproven AND NOT confirmed THEN CASE WHEN COUNT {
+        MATCH (item)<-[:PRODUCED]-()-[:CITES]->()-[:OF]->(run) RETURN DISTINCT run
+      } = 1 THEN 'ONE_OFF' END END,
+      CASE WHEN item.outcome < 0 THEN CASE WHEN NOT confirmed OR item.confirmedAgainst < reduce(
+        against = 0, voice IN [(item)<-[voice:JUDGED]-() | voice] | against + voice.contrary
+      ) THEN 'CONTRADICTED' END END
+    ] WHERE reason IS NOT NULL] AS own,
+    CASE WHEN paired THEN [
+      (item)-[link:RESEMBLES]->(other)
+      WHERE NOT link.dismissed AND link.versions = [item.version, other.version]
+        AND other.status = 'ACTIVE' AND coalesce(other.expiresAt > $now, true)
+        AND other.partition IN $readable
+      | link { .reason, .similarity, other: other.id }
+    ] ELSE [] END AS links
+  WITH item, desk, links, own, own + [link IN links | link.reason] AS reasons
+  WHERE CASE
+    WHEN none(reason IN reasons WHERE reason IN $reasons) THEN false
+    WHEN item.expiresAt <= $now THEN false
+    WHEN desk.private THEN item.session IS NULL AND item.runKey IS NULL
+    ELSE true
   END
   RETURN item.id AS id, links, own, reasons ORDER BY item.partition, item.id LIMIT $limit
 }

@@ -6,8 +6,11 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from worklore.core import limits
-from worklore.core.values import Input, Ref, Value
+from worklore.core.values import Input, Label, Note, Ref, Value, no_more_than
 from worklore.knowledge import Item
+
+FOLDED_ITEMS = 1_000
+SUMMARY_TOKENS = 8_000
 
 
 class ReviewReason(StrEnum):
@@ -76,3 +79,26 @@ class QueueFilter(Input):
 
 class Confirmation(Input):
     ids: Annotated[tuple[Ref, ...], Field(max_length=limits.BATCH_ITEMS)]
+
+
+class NewCompaction(Input):
+    items: Annotated[tuple[Ref, ...], Field(max_length=FOLDED_ITEMS)] = ()
+    scope: Ref | None = None
+    thread: Label | None = None
+    budget: Annotated[int, Field(ge=1), no_more_than(SUMMARY_TOKENS)] = 300
+    reason: Note | None = None
+
+
+class CandidateFilter(Input):
+    scope: Ref | None = None
+    quiet_days: Annotated[int, Field(ge=0), no_more_than(36_500)] = 30
+
+
+class Candidate(NamedTuple):
+    thread: str | None
+    items: Sequence[Item]
+    """Oldest first."""
+
+    @property
+    def id(self) -> str:
+        return self.items[0].id

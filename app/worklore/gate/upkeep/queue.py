@@ -9,6 +9,7 @@ from worklore import access, index, knowledge, policy
 from worklore.access import Caller, Partition, Role, Scope
 from worklore.core.errors import Conflict
 from worklore.core.paging import Page, Paging, cut
+from worklore.gate.statements import FLAGGED
 from worklore.gate.upkeep.models import (
     Confirmation,
     Entry,
@@ -31,6 +32,7 @@ from worklore.gate.upkeep.statements import (
 from worklore.graph import ByIds, Tx, WriteTx
 from worklore.knowledge import Item, KnowledgeKind, pipeline
 from worklore.knowledge.lifecycle import hold
+from worklore.knowledge.statements import PartitionsParams
 
 GRACE = timedelta(days=14)
 """How long a new item has to be used, and a new learning to be borne out."""
@@ -82,8 +84,12 @@ def _queued(tx: Tx, caller: Caller, wanted: QueueFilter, paging: Paging | None) 
         for id, one in policy.in_force(tx, list(curated.values())).items()
     }
     params = QueueParams(
-        desks=[Desk(partition=one, due_before=due_before[one.scope]) for one in curated],
+        desks=[
+            Desk(partition=one, private=bool(one.owner), due_before=due_before[one.scope])
+            for one in curated
+        ],
         readable=list(readable),
+        flagged=tx.all(FLAGGED, PartitionsParams(partitions=list(curated))),
         reasons=wanted.reasons,
         now=now,
         settled=now - GRACE,

@@ -11,6 +11,7 @@ from worklore.knowledge import KnowledgeKind
 
 class Desk(Input):
     partition: StoredPartition
+    private: bool
     due_before: Mapping[str, Instant]
     """For each kind that has review dates."""
 
@@ -19,6 +20,7 @@ class QueueParams(Input):
     desks: Sequence[Desk]
     readable: Sequence[StoredPartition]
     """Where the other item of a pair may lie."""
+    flagged: Sequence[str]
     reasons: Sequence[ReviewReason]
     now: Instant
     settled: Instant
@@ -61,9 +63,19 @@ class UsesParams(Input):
 
 class Ties(Value):
     id: str
-    apart: bool
-    """Someone restored it or overrode it, and so meant this very item."""
+    restored: bool
+    overridden: bool
     tied: bool
+
+    @property
+    def apart(self) -> bool:
+        """Someone meant this very item, so it neither goes for a twin nor stays for one."""
+        return self.restored or self.overridden
+
+
+class SummarizeParams(Input):
+    proposal: str
+    summary: str
 
 
 class Retired(Input):
@@ -98,6 +110,7 @@ class VisitParams(ById):
 
 TIES = Read("upkeep/ties", params=ByIds, row=Ties)
 PARTITIONS = Read("upkeep/partitions", params=PartitionsParams, row=Visited)
+SOURCES = Read("upkeep/sources", params=ByIds, row=tuple[str, list[str]])
 QUEUE = Read("upkeep/queue", params=QueueParams, row=Queued)
 STANDINGS = Read("upkeep/standings", params=ByIds, row=Marks)
 
@@ -105,4 +118,5 @@ CONFIRM = Write("upkeep/confirm", params=ConfirmParams, row=str)
 RETIRE = Write("upkeep/retire", params=RetireParams, row=str)
 SUGGEST = Write("upkeep/suggest", params=SuggestParams, row=tuple[str, bool])
 CONSOLIDATED = Write("upkeep/consolidated", params=VisitParams, row=str)
+SUMMARIZE = Write("upkeep/summarize", params=SummarizeParams, row=str)
 COUNT_USES = Write("upkeep/count_uses", params=UsesParams, row=str)
