@@ -2,7 +2,7 @@
 
 Each scope holds 100 items on average, and the organization a twentieth of them all. One item of
 each scope is written through the API. The rest are copies made in Cypher, with numbered texts and
-the first one's vectors, so this measures time and says nothing about ranking.
+random vectors, so this measures time and says nothing about ranking.
 """
 
 import shutil
@@ -12,6 +12,7 @@ from itertools import pairwise
 from typing import Any
 from urllib.parse import urlencode
 
+import numpy as np
 from neo4j import GraphDatabase
 from playwright.sync_api import Page, sync_playwright
 
@@ -20,6 +21,7 @@ from worklore.graph.managed import ManagedNeo4j
 
 SCOPES, ITEMS_A_SCOPE, WORKSPACES_A_DEPARTMENT = 1_000, 100, 40
 VISITS = 5
+DIMENSIONS = 384  # of the default model
 WORKSPACE = "acme/d0/w1"
 
 COPY = """
@@ -29,14 +31,14 @@ MATCH (version:KnowledgeVersion {id: item.versionId})
 MATCH (partition:Partition {id: item.partition})
 SET partition.revision = partition.revision + 1
 WITH item, scope, version, partition, seed
-UNWIND range(1, seed.copies) AS n
+UNWIND range(1, size(seed.vectors)) AS n
 WITH *, toString(10000000 + n) AS tail, item.text + ' Case ' + n + '.' AS text
 WITH *, left(item.id, size(item.id) - 8) + tail AS id,
   left(version.id, size(version.id) - 8) + tail AS versionId
 CREATE (scope)<-[:IN_SCOPE]-(copy:Knowledge:Memory)<-[:VERSION_OF]-(its:KnowledgeVersion)
 SET copy = item { .*, id: id, versionId: versionId, text: text, slot: id,
   revision: partition.revision }
-SET its = version { .*, id: versionId, text: text }
+SET its = version { .*, id: versionId, text: text, vectors: seed.vectors[n - 1] }
 """
 # Resolves in the frame after the view is drawn, with the time since the address changed.
 SHOW = """(hash) => new Promise((resolve, reject) => {
@@ -70,10 +72,17 @@ def fill(admin: Caller, database: ManagedNeo4j, paths: list[str]) -> str:
     ids = admin.remember([{"scope": path, "text": text.format(path)} for path in paths])
     total, each = ITEMS_A_SCOPE * len(paths), ITEMS_A_SCOPE * 19 // 20
     sizes = [total - each * (len(paths) - 1)] + [each] * (len(paths) - 1)
-    seeds = [{"id": id, "copies": size - 1} for id, size in zip(ids, sizes, strict=True)]
+    chance = np.random.default_rng(0)
+
+    def vectors(count: int) -> list[bytes]:
+        drawn = chance.standard_normal((count, DIMENSIONS))
+        return [(row / np.linalg.norm(row)).astype("<f4").tobytes() for row in drawn]
+
     with GraphDatabase.driver(database.uri, auth=("neo4j", database.password)) as driver:
-        for start in range(0, len(seeds), 25):
-            driver.execute_query(COPY, seeds=seeds[start : start + 25])
+        for start in range(0, len(ids), 25):
+            batch = zip(ids[start : start + 25], sizes[start : start + 25], strict=True)
+            seeds = [{"id": id, "vectors": vectors(size - 1)} for id, size in batch]
+            driver.execute_query(COPY, seeds=seeds)
     return ids[0]
 
 
@@ -130,8 +139,8 @@ def addresses(item: str, learning: str, workflow: str) -> dict[str, str]:
         "Composed view": ("composed", {"scope": WORKSPACE, "agent": "bot", "q": "paying"}),
         "Composed view, two": ("composed", {"scope": WORKSPACE, "scope2": "acme/d0/w2"}),
         "Inbox": ("inbox", {}),
-        "Inbox, recommendations": ("inbox", {"tab": "recommendations"}),
-        "Inbox, due for review": ("inbox", {"tab": "due"}),
+        "Recommendations, a department": ("inbox", {"tab": "recommendations", "scope": "acme/d0"}),
+        "Due for review, a department": ("inbox", {"tab": "due", "scope": "acme/d0"}),
         "Lineage": ("lineage", {"item": learning}),
         "Workflows": ("workflows", {}),
         "Workflow of 200 steps": ("workflows", {"workflow": workflow}),

@@ -59,6 +59,14 @@ def test_it_fits_a_phone_and_shows_stored_text_as_text(story, visit):
     admin.errors.clear()
 
 
+def test_a_very_large_organization_is_asked_to_narrow_its_inbox(browser, load_world, visit):
+    world = load_world({"scopes": [f"acme/d{n % 2}/w{n}" for n in range(98)]})
+    admin = visit(world.api("acme")).sign_in(address("inbox", tab="due"))
+    admin.sees("Pick a narrower scope")
+    admin.role("combobox", "Scope").select_option(world.path("acme/d1"))
+    admin.sees("Nothing is due")
+
+
 def test_signing_in_and_out(story, visit):
     stranger = visit(Api(story.admin.url, "wl_unknown"))
     stranger.page.goto(story.admin.url)

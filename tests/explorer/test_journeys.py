@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.explorer.story import CLAIMS
 from tests.explorer.visit import address
+from tests.invocations.office import Job, permit, rule
 from tests.support.api import Api
 
 
@@ -93,6 +94,30 @@ def test_a_reviewer_acts_on_a_recommendation_and_a_changed_source(story, visit):
     carl.sees("Source changed", "French dates")
     carl.press("a")
     carl.sees("Nothing is due")
+
+
+def test_a_reviewer_lets_a_call_run_and_settles_a_conflict(story, visit):
+    rita = visit(story.world.api("rita")).sign_in(address("inbox", tab="approvals"))
+    rita.sees("No call is waiting")
+    permit(story.world, rule("pay", "ASK"))
+    job = Job(story.world)
+    job.ask("pay", amount=120)
+    rita.sees("bot asks to call pay", '"amount": 120')
+    rita.press("a")
+    rita.sees("No call is waiting")
+    assert job.ask("pay", amount=120) == "ALLOWED"
+
+    ids = [
+        story.admin.remember(scope=story.payables, text=f"Refunds are paid within {days} days.")
+        for days in (14, 30)
+    ]
+    story.admin.call("consolidate", scope=story.payables)
+    rita.follow("Conflicts")
+    rita.sees("within 14 days", "within 30 days", within=rita.region("Details"))
+    rita.press("o")
+    rita.sees("Overridden", within=".toasts")
+    overrides = [story.admin.node(item["id"], "Knowledge", "overrides { id }") for item in ids]
+    assert sum(len(item["overrides"]) for item in overrides) == 1
 
 
 def test_an_analyst_finds_out_what_an_agent_sees_and_why(story, visit):

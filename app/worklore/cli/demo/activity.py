@@ -10,7 +10,7 @@ from worklore.cli.demo.workflow import ORIGINAL
 from worklore.core.time import utc_now
 
 AGENT = "payables-agent"
-FINANCE = "acme/finance"
+FINANCE, SUPPORT = "acme/finance", "acme/operations/support"
 WEEKS, RUNS_A_WEEK, REVIEWS_A_WEEK = 8, 8, 5
 
 _SCOPES = {
@@ -19,7 +19,7 @@ _SCOPES = {
     "acme/operations/logistics": "GROUP",
     "acme/operations/logistics/customs": "WORKSPACE",
     "acme/operations/logistics/freight": "WORKSPACE",
-    "acme/operations/support": "WORKSPACE",
+    SUPPORT: "WORKSPACE",
 }
 _PEOPLE = {
     "mara": ("Mara Lindqvist", "REVIEWER", FINANCE),
@@ -41,8 +41,9 @@ _KNOWLEDGE: list[tuple[str, str, dict[str, Any]]] = [
     (PAYABLES, "Clerks want each mismatch listed with its order line.", {"about": "USER"}),
     (PAYABLES, "Look the order up before matching a total.", {"about": "AGENT"}),
     (PAYABLES, "Payments go out on Tuesdays and Fridays.", {"tags": ["calendar"]}),
-    ("acme/operations/logistics", "Quote weights in kilograms.", {}),
-    ("acme/operations/support", "Refunds under 50 need no approval.", {"tags": ["approvals"]}),
+    ("acme/operations/logistics", "Customs may close early on Fridays.", {"confidence": 0.4}),
+    (SUPPORT, "Refunds under 50 need no approval.", {"tags": ["approvals"]}),
+    (SUPPORT, "Refunds under 100 need no approval.", {"tags": ["approvals"]}),
 ]
 _SUPPLIERS = ("Nordlicht Papier", "Atelier Morel", "Harbour Freightways", "Kestrel Tools")
 _FREIGHT = "The total must include the freight line."
@@ -55,6 +56,8 @@ def load(cast: Cast) -> None:
     _organize(cast)
     limit = _teach(cast)
     corrections = _work(cast)
+    cast.do("acme", "consolidate", scope=SUPPORT)
+    _ask_for_approval(cast)
     cast.do(
         "tomas",
         "promotionPropose",
@@ -119,6 +122,18 @@ def _work(cast: Cast) -> list[str]:
         if wrong:
             corrections.append(given["review"]["id"])
     return corrections
+
+
+def _ask_for_approval(cast: Cast) -> None:
+    agent = "support-agent"
+    cast.do("acme", "agentCreate", handle=agent, home=SUPPORT)
+    cast.do("acme", "agentPermissionsSet", agent=agent, tools=[{"tool": "refund", "effect": "ASK"}])
+    cast.keys[agent] = cast.do("acme", "keyCreate", "secret", actor=agent)["secret"]
+    invocation = cast.do(agent, "invocationStart", "invocation { id }")["invocation"]["id"]
+    refund = {"order": "SO-2291", "amount": 340, "reason": "Arrived damaged"}
+    cast.do(
+        agent, "toolAuthorize", invocation=invocation, callId="1", tool="refund", arguments=refund
+    )
 
 
 def _run(number: int, chance: random.Random) -> dict[str, Any]:

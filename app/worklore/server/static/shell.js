@@ -4,7 +4,7 @@ import { h, replaceKeepingPlace } from "./lib/dom.js";
 import { sentence } from "./lib/format.js";
 import { listenForShortcuts } from "./lib/keyboard.js";
 import { follow } from "./lib/live.js";
-import { current, link, onNavigate } from "./lib/router.js";
+import { current, link, onNavigate, refresh } from "./lib/router.js";
 import { roles, session, signOut } from "./lib/session.js";
 import { toggleTheme } from "./lib/theme.js";
 import { badge } from "./ui/badges.js";
@@ -15,11 +15,15 @@ import { empty, failure, loading } from "./ui/states.js";
 import { toasts } from "./ui/toast.js";
 import { views } from "./views/index.js";
 
+const CHOICES = "nav [aria-current], .row[aria-current], .tree [aria-selected]";
+
 const main = h("main", { tabindex: -1 });
 const nav = h("nav.views", { "aria-label": "Views" });
 const offered = () => views.filter((view) => view.offered?.() ?? true);
 let shown = null;
 let latest;
+let drawnAt;
+let behind = false;
 
 export function openShell() {
   const skip = h("button.skip.button", { onclick: () => main.focus() }, "Skip to content");
@@ -32,13 +36,16 @@ export function openShell() {
 function sidebar(skip) {
   const { organization, environment, actor } = session.viewer;
   const jump = { onclick: () => openPalette(offered()), "aria-keyshortcuts": "Control+k Meta+k" };
-  return h("header.sidebar",
+  return h(
+    "header.sidebar",
     skip,
     h("div.tenant", logo(26), h("strong.clip", organization.name), badge(environment)),
     h("button.jump", jump, icon("search"), h("span", "Jump to…"), h("kbd", "Ctrl K")),
     nav,
-    h("div.identity",
-      h("div.grow",
+    h(
+      "div.identity",
+      h(
+        "div.grow",
         h("div.clip", actor.name ?? actor.handle),
         h("div.clip.muted.small", roles().map(sentence).join(", ") || "No role"),
       ),
@@ -60,17 +67,41 @@ async function draw() {
   if (turn !== latest) return;
   replaceKeepingPlace(main, content);
   main.ariaBusy = "false";
+  if (drawnAt !== location.hash) revealChoices();
+  drawnAt = location.hash;
+  if (behind) catchUp();
+}
+
+/** News waits for the drawing in progress, so that a slow view is never read twice at once. */
+function catchUp() {
+  behind = main.ariaBusy === "true";
+  if (!behind) refresh();
+}
+
+/** A link may choose a row or a tab that lies out of sight. */
+function revealChoices() {
+  for (const chosen of document.querySelectorAll(CHOICES)) {
+    chosen.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
 }
 
 function enter(view) {
   shown = view;
+  behind = false;
   document.title = `${view?.title ?? "Not found"} · Worklore`;
   main.replaceChildren(loading());
-  follow(view?.follows, draw);
-  replaceKeepingPlace(nav, ...offered().map((entry) =>
-    h("a", { href: link(entry.name), "aria-current": entry === view && "page" },
-      icon(entry.name), entry.title),
-  ));
+  follow(view?.follows, catchUp);
+  replaceKeepingPlace(
+    nav,
+    ...offered().map((entry) =>
+      h(
+        "a",
+        { href: link(entry.name), "aria-current": entry === view && "page" },
+        icon(entry.name),
+        entry.title,
+      ),
+    ),
+  );
 }
 
 async function contentOf(view, params) {
@@ -78,6 +109,6 @@ async function contentOf(view, params) {
   try {
     return await (await view.load()).default(params);
   } catch (error) {
-    return failure(error, draw);
+    return failure(error, refresh);
   }
 }

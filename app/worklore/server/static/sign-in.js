@@ -19,14 +19,19 @@ export function askForKey(earlierError) {
       }
     }
 
-    const form = h("form.stack", { onsubmit },
+    const form = h(
+      "form.stack",
+      { onsubmit },
       logo(40),
       h("h1", "Sign in to Worklore"),
       h("p.muted", "See what your agents see, and why."),
       h("label.field", h("span", "API key"), key),
       problem,
       h("button.button.primary", "Sign in"),
-      h("p.muted.small", "The key decides your organization, environment and role. It stays in this tab."),
+      h(
+        "p.muted.small",
+        "The key decides your organization, environment and role. It stays in this tab.",
+      ),
     );
     document.body.replaceChildren(h("main.sign-in", form));
     key.focus();

@@ -1,4 +1,5 @@
-// GraphQL over fetch. Every operation is a gql`…` literal, which the tests check against the schema.
+// GraphQL over fetch. Every operation is a `gql` literal, which the tests check against the
+// schema.
 
 const KEY = "worklore.key";
 const fragments = new Map();
@@ -17,7 +18,9 @@ export class ApiError extends Error {
   }
 }
 
-/** An operation, or a fragment that any operation may then spread by name. Values go in variables. */
+/**
+ * An operation, or a fragment that any operation may then spread by name. Values go in variables.
+ */
 export function gql([text, ...rest]) {
   if (rest.length) throw new Error("Pass values as variables.");
   const name = text.match(/^\s*fragment (\w+)/)?.[1];
@@ -42,7 +45,9 @@ export async function post(query, variables, { key = storedKey.get(), accept, si
   };
   const body = JSON.stringify({ query, variables });
   const response = await fetch("graphql", { method: "POST", headers, body, signal }).catch(() => {
-    throw new ApiError({ message: "Worklore is not answering. Check the connection and try again." });
+    throw new ApiError({
+      message: "Worklore is not answering. Check the connection and try again.",
+    });
   });
   if (response.status === 401 && key === storedKey.get()) dispatchEvent(new Event("keyrefused"));
   return response;
@@ -61,7 +66,7 @@ export async function request(operation, variables, options) {
 /** Every node of a connection, given a function from a cursor to a page. */
 export async function everything(pageAfter) {
   const nodes = [];
-  for (let after = null; ; ) {
+  for (let after = null; ;) {
     const { nodes: more, pageInfo } = await pageAfter(after);
     nodes.push(...more);
     if (!pageInfo.hasNextPage) return nodes;

@@ -27,7 +27,11 @@ export function diffWords(before, after) {
 
 /** A space that leads both a word and its replacement did not change. */
 function spaced(run, index, runs) {
-  const replaced = (old, now) => old?.change === "removed" && now?.change === "added" && old.text[0] === " " && now.text[0] === " ";
+  const replaced = (old, now) =>
+    old?.change === "removed" &&
+    now?.change === "added" &&
+    old.text[0] === " " &&
+    now.text[0] === " ";
   const trimmed = { ...run, text: run.text.slice(1) };
   if (replaced(run, runs[index + 1])) return [{ change: "same", text: " " }, trimmed];
   return replaced(runs[index - 1], run) ? trimmed : run;

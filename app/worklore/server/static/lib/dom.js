@@ -27,15 +27,21 @@ const present = (value) => value !== null && value !== undefined && value !== fa
 
 function set(element, name, value) {
   if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
-  else if (name === "style") for (const rule of Object.entries(value)) element.style.setProperty(...rule);
-  else if (name === "href" && !value.startsWith("#/")) throw new Error("Links stay in the explorer.");
+  else if (name === "style")
+    for (const rule of Object.entries(value)) element.style.setProperty(...rule);
+  else if (name === "href" && !value.startsWith("#/"))
+    throw new Error("Links stay in the explorer.");
   else element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
 }
 
-/** Replace content, but keep the focus, and the position of each `data-scroll` that is still there. */
+/**
+ * Replace content, but keep the focus, and the position of each `data-scroll` that is still there.
+ */
 export function replaceKeepingPlace(parent, ...content) {
   const scrollers = () => [...parent.querySelectorAll("[data-scroll]")];
-  const positions = new Map(scrollers().map((e) => [e.dataset.scroll, [e.scrollLeft, e.scrollTop]]));
+  const positions = new Map(
+    scrollers().map((e) => [e.dataset.scroll, [e.scrollLeft, e.scrollTop]]),
+  );
   const focused = parent.contains(document.activeElement) && identity(document.activeElement);
 
   parent.replaceChildren(...content);
@@ -46,8 +52,13 @@ export function replaceKeepingPlace(parent, ...content) {
   }
   if (!focused) return;
   const candidates = [...parent.querySelectorAll("a, button, input, select, textarea")];
-  (candidates.find((element) => identity(element) === focused) ?? parent).focus({ preventScroll: true });
+  (candidates.find((element) => identity(element) === focused) ?? parent).focus({
+    preventScroll: true,
+  });
 }
 
 const identity = (element) =>
-  element.dataset.key ?? element.getAttribute("name") ?? element.getAttribute("href") ?? element.textContent;
+  element.dataset.key ??
+  element.getAttribute("name") ??
+  element.getAttribute("href") ??
+  element.textContent;

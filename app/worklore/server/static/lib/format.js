@@ -17,7 +17,10 @@ export function duration(ms) {
 
 /** `SUB_WORKFLOW` and `subWorkflow` both become "Sub workflow". */
 export function sentence(name) {
-  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").replaceAll("_", " ").toLowerCase();
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .replaceAll("_", " ")
+    .toLowerCase();
   return words.replace(/\bdlp\b|^./g, (letters) => letters.toUpperCase());
 }
 
@@ -29,16 +32,23 @@ export const moment = (time) =>
 
 export function ago(time) {
   const seconds = (new Date(time) - Date.now()) / 1000;
-  const [unit, size] = Object.entries(UNITS).find(([, length]) => Math.abs(seconds) >= length) ?? [];
+  const [unit, size] =
+    Object.entries(UNITS).find(([, length]) => Math.abs(seconds) >= length) ?? [];
   return unit ? relative.format(Math.trunc(seconds / size), unit) : "just now";
 }
 
 export const shorten = (text, most) =>
-  text.length > most ? `${text.slice(0, most - 1).toWellFormed().trimEnd()}…` : text;
+  text.length > most
+    ? `${text
+        .slice(0, most - 1)
+        .toWellFormed()
+        .trimEnd()}…`
+    : text;
 
 export const nameOf = (actor) => actor?.name ?? actor?.handle ?? "Someone";
 
-export const pretty = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
+export const pretty = (value) =>
+  typeof value === "string" ? value : JSON.stringify(value, null, 2);
 
 /** JSON that a person typed. Nothing typed is undefined. */
 export function parseJson(text, what) {

@@ -12,7 +12,9 @@ export function layOut(nodes, edges, { gapX = 56, gapY = 20 } = {}) {
       const placed = (sources.get(id) ?? []).flatMap((edge) => boxes.get(edge.source) ?? []);
       return mean(placed.map((box) => box.y + box.height / 2));
     };
-    const wanted = column.map((node) => ({ ...node, wish: wish(node) })).sort((a, b) => a.wish - b.wish);
+    const wanted = column
+      .map((node) => ({ ...node, wish: wish(node) }))
+      .sort((a, b) => a.wish - b.wish);
     const widest = Math.max(...column.map((node) => node.width));
     let floor = -Infinity;
     for (const node of wanted) {

@@ -1,12 +1,17 @@
 // Live updates: the `changes` subscription, as server-sent events over fetch.
 
 import { gql, post } from "./api.js";
+import { onNavigate, refresh } from "./router.js";
 
-const CHANGES = gql`subscription Changes($topics: [ChangeTopic!]) { changes(topics: $topics) { cursor } }`;
+const CHANGES = gql`subscription Changes($topics: [ChangeTopic!]) {
+  changes(topics: $topics) { cursor }
+}`;
 const SETTLE_MS = 300;
 const RETRY_MS = 3_000;
+const POLL_MS = 3_000;
 let wanted;
 let stream;
+let drawing = 0;
 
 /** Call `changed` when something of these topics may have changed. Replaces the earlier call. */
 export function follow(topics, changed) {
@@ -47,4 +52,20 @@ function settled(call, signal) {
       if (!signal.aborted) call();
     }, SETTLE_MS);
   };
+}
+
+onNavigate(() => drawing++);
+
+/** For what has no topic: read it now, and draw the view again once the answer differs. */
+export async function poll(read) {
+  const mine = drawing;
+  const first = await read();
+  async function check() {
+    if (mine !== drawing) return;
+    const latest = document.hidden ? first : await read().catch(() => first);
+    if (JSON.stringify(latest) === JSON.stringify(first)) setTimeout(check, POLL_MS);
+    else if (mine === drawing) refresh();
+  }
+  setTimeout(check, POLL_MS);
+  return first;
 }

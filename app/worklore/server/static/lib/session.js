@@ -14,7 +14,8 @@ const LADDER = ["READER", "WRITER", "REVIEWER", "ADMIN"];
 export const session = { viewer: null };
 
 export async function signIn(key) {
-  if (!/^[!-~]+$/.test(key)) throw new Error("That is not a key. Paste it whole, and nothing else.");
+  if (!/^[!-~]+$/.test(key))
+    throw new Error("That is not a key. Paste it whole, and nothing else.");
   session.viewer = (await request(VIEWER, {}, { key })).viewer;
   storedKey.set(key);
 }

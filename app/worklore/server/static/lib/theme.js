@@ -8,6 +8,9 @@ export function applyTheme() {
 
 export function toggleTheme() {
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  localStorage.setItem(THEME, (localStorage.getItem(THEME) ?? system) === "dark" ? "light" : "dark");
+  localStorage.setItem(
+    THEME,
+    (localStorage.getItem(THEME) ?? system) === "dark" ? "light" : "dark",
+  );
   applyTheme();
 }

@@ -11,7 +11,9 @@ const TONES = {
   violet: "SKILL PROMOTION ADMIN PINNED",
 };
 const TONE_OF = new Map(
-  Object.entries(TONES).flatMap(([tone, values]) => values.split(" ").map((value) => [value, tone])),
+  Object.entries(TONES).flatMap(([tone, values]) =>
+    values.split(" ").map((value) => [value, tone]),
+  ),
 );
 
 export const toneOf = (value) => TONE_OF.get(value) ?? "grey";

@@ -15,7 +15,8 @@ export function canvas({ label, key, boxes, focus }, ...content) {
   const drawing = s("svg", { viewBox }, arrowhead(), content);
   const described = { role: "group", "aria-label": label, tabindex: 0, "data-scroll": key };
   const port = h("div.port", { ...described, onpointermove: drag }, drawing);
-  const fitting = () => Math.min(port.clientWidth / bounds.width, port.clientHeight / bounds.height, 1.1);
+  const fitting = () =>
+    Math.min(port.clientWidth / bounds.width, port.clientHeight / bounds.height, 1.1);
   let scale;
 
   function resize(to) {
@@ -37,7 +38,8 @@ export function canvas({ label, key, boxes, focus }, ...content) {
   }
 
   function drag(event) {
-    if (event.buttons === 1 && event.pointerType === "mouse") port.scrollBy(-event.movementX, -event.movementY);
+    if (event.buttons === 1 && event.pointerType === "mouse")
+      port.scrollBy(-event.movementX, -event.movementY);
   }
 
   // Its size is known only once it is on the page.
@@ -48,8 +50,11 @@ export function canvas({ label, key, boxes, focus }, ...content) {
   });
   placed.observe(port);
 
-  return h("div.canvas", port,
-    h("div.zoom",
+  return h(
+    "div.canvas",
+    port,
+    h(
+      "div.zoom",
       iconButton("minus", "Zoom out", () => zoom(scale / 1.25), "-"),
       iconButton("plus", "Zoom in", () => zoom(scale * 1.25), "="),
       iconButton("fit", "Fit to the window", () => zoom(fitting()), "0"),

@@ -25,7 +25,9 @@ function guarded(action) {
 
 /** `look` is "primary", "danger" or "quiet". `key` is its shortcut, shown as `hint`. */
 export const button = (label, action, { look, key, hint = key?.toUpperCase() } = {}) =>
-  h("button.button", { type: "button", class: look, onclick: guarded(action), "aria-keyshortcuts": key },
+  h(
+    "button.button",
+    { type: "button", class: look, onclick: guarded(action), "aria-keyshortcuts": key },
     label,
     key && h("kbd", { "aria-hidden": true }, hint),
   );
@@ -34,12 +36,17 @@ export const linkButton = (label, href) => h("a.button", { href }, label);
 
 export function iconButton(name, label, action, key) {
   const described = { "aria-label": label, title: label, "aria-keyshortcuts": key };
-  return h("button.button.quiet.square", { type: "button", onclick: guarded(action), ...described }, icon(name));
+  return h(
+    "button.button.quiet.square",
+    { type: "button", onclick: guarded(action), ...described },
+    icon(name),
+  );
 }
 
 export const copyButton = (what, text) =>
   iconButton("copy", `Copy the ${what}`, async () => {
-    if (!navigator.clipboard) throw new Error("Browsers copy only over HTTPS. Select the text instead.");
+    if (!navigator.clipboard)
+      throw new Error("Browsers copy only over HTTPS. Select the text instead.");
     await navigator.clipboard.writeText(text);
     toast(`Copied the ${what}`);
   });
@@ -47,7 +54,8 @@ export const copyButton = (what, text) =>
 export const field = (label, control, hint) =>
   h("label.field", h("span", label), control, hint && h("span.hint", hint));
 
-export const input = (name, value, more) => h("input", { name, value, autocomplete: "off", ...more });
+export const input = (name, value, more) =>
+  h("input", { name, value, autocomplete: "off", ...more });
 
 export const textarea = (name, value, more) => h("textarea", { name, rows: 4, ...more }, value);
 
@@ -56,7 +64,9 @@ export const checkbox = (label, name, checked) =>
 
 /** An option is `[value, label]`, or one of the API's enum values. */
 export const select = (name, options, chosen, more) =>
-  h("select", { name, ...more },
+  h(
+    "select",
+    { name, ...more },
     options
       .map((option) => (Array.isArray(option) ? option : [option, sentence(option)]))
       .map(([value, label]) => h("option", { value, selected: value === chosen }, label)),
@@ -66,7 +76,9 @@ export const scopeOptions = async () => (await ownScopes()).map(({ path }) => [p
 
 export const valuesOf = (form) => Object.fromEntries(new FormData(form));
 
-/** Controls whose values go into the URL, under their names. `reset` is what a change clears there. */
+/**
+ * Controls whose values go into the URL, under their names. `reset` is what a change clears there.
+ */
 export function filters(reset, ...controls) {
   const apply = (event) => {
     event.preventDefault();
@@ -80,7 +92,12 @@ export function filters(reset, ...controls) {
 }
 
 export const searchBox = (name, value, label, placeholder = label) =>
-  input(name, value, { type: "search", placeholder, "aria-label": label, "aria-keyshortcuts": "/" });
+  input(name, value, {
+    type: "search",
+    placeholder,
+    "aria-label": label,
+    "aria-keyshortcuts": "/",
+  });
 
 export const choice = (label, name, options, chosen) =>
   select(name, options, chosen, { "aria-label": label });

@@ -39,11 +39,17 @@ export function formDialog({ title, fields, verb, look = "primary", save, done }
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) form.requestSubmit();
   }
 
-  const form = h("form.stack", { onsubmit, onkeydown },
+  const form = h(
+    "form.stack",
+    { onsubmit, onkeydown },
     h("h2", title),
     fields,
     problem,
-    h("div.cluster.end", button("Cancel", () => dialog.close()), submit),
+    h(
+      "div.cluster.end",
+      button("Cancel", () => dialog.close()),
+      submit,
+    ),
   );
   const dialog = openDialog(title, form);
 }

@@ -9,18 +9,31 @@ const CARD = { width: 172, height: 86 };
 
 /** A node is `{ id, tone, heading, text, note, href }`, and an edge `{ source, target, label }`. */
 export function graph({ label, key, nodes, edges, chosen }) {
-  const boxes = layOut(nodes.map(({ id }) => ({ id, ...CARD })), edges, { gapX: 36, gapY: 14 });
+  const boxes = layOut(
+    nodes.map(({ id }) => ({ id, ...CARD })),
+    edges,
+    { gapX: 36, gapY: 14 },
+  );
   const line = ({ source, target, label: meaning }) =>
-    s("path.edge", { d: curve(boxes.get(source), boxes.get(target)), class: [source, target].includes(chosen) && "lit" },
-      meaning && s("title", meaning));
-  return canvas({ label, key, boxes: [...boxes.values()], focus: boxes.get(chosen) },
+    s(
+      "path.edge",
+      {
+        d: curve(boxes.get(source), boxes.get(target)),
+        class: [source, target].includes(chosen) && "lit",
+      },
+      meaning && s("title", meaning),
+    );
+  return canvas(
+    { label, key, boxes: [...boxes.values()], focus: boxes.get(chosen) },
     edges.map(line),
     nodes.map((node) => card(node, boxes.get(node.id), node.id === chosen)),
   );
 }
 
 const card = ({ id, tone, heading, text, note, href }, { x, y }, chosen) =>
-  s(`a.node.${tone}`, { href, "data-key": id, "aria-current": chosen },
+  s(
+    `a.node.${tone}`,
+    { href, "data-key": id, "aria-current": chosen },
     s("title", `${heading}: ${shorten(text, 200)}`),
     s("rect.body", { x, y, ...CARD, rx: 8 }),
     s("circle.dot", { cx: x + 15, cy: y + 17, r: 3.5 }),

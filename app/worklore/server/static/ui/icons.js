@@ -5,7 +5,8 @@ const PATHS = {
   organization: "M6 2h4v3.5H6zM1.5 10.5h4V14h-4zM10.5 10.5h4V14h-4zM8 5.5V8M3.5 10.5V8h9v2.5",
   composed: "M8 2 1.8 5.2 8 8.4l6.2-3.2zM1.8 8.2 8 11.4l6.2-3.2M1.8 11 8 14.2l6.2-3.2",
   inbox: "M2 9l1.8-6h8.4L14 9v4H2zM2 9h3.5l1 1.7h3l1-1.7H14",
-  lineage: "M1.5 2.5h3v3h-3zM1.5 10.5h3v3h-3zM11.5 6.5h3v3h-3zM4.5 4C8 4 7 8 11.5 8M4.5 12C8 12 7 8 11.5 8",
+  lineage:
+    "M1.5 2.5h3v3h-3zM1.5 10.5h3v3h-3zM11.5 6.5h3v3h-3zM4.5 4C8 4 7 8 11.5 8M4.5 12C8 12 7 8 11.5 8",
   workflows: "M2 2h5v4H2zM9 10h5v4H9zM4.5 6v4a2 2 0 0 0 2 2H9",
   runs: "M4.5 2.5v11l8.5-5.5z",
   agents: "M2 2v12h12M4.5 10.5l3-3.5 2.5 2 3.5-5",
@@ -32,4 +33,5 @@ const PATHS = {
 export const icon = (name) =>
   s("svg.icon", { viewBox: "0 0 16 16", "aria-hidden": true }, s("path", { d: PATHS[name] }));
 
-export const logo = (size) => h("img", { src: "static/logo.svg", alt: "", width: size, height: size });
+export const logo = (size) =>
+  h("img", { src: "static/logo.svg", alt: "", width: size, height: size });

@@ -21,14 +21,16 @@ export const itemBadges = (item) => [
   item.status !== "ACTIVE" && badge(item.status),
   item.pinned && badge("PINNED"),
   item.unreviewed && badge("UNREVIEWED"),
-  item.about !== "ALL" && tag(`About ${item.actor ? nameOf(item.actor) : audienceOf(item).toLowerCase()}`),
+  item.about !== "ALL" &&
+    tag(`About ${item.actor ? nameOf(item.actor) : audienceOf(item).toLowerCase()}`),
   item.key && h("code.key", item.key),
 ];
 
 export const excerpt = (text) => h("span.excerpt", { dir: "auto" }, shorten(text, 400));
 
 export const itemCard = (item, ...more) =>
-  h("div.card",
+  h(
+    "div.card",
     h("div.meta", itemBadges(item), h("span.push", item.scope.path)),
     h("a.plain", { href: itemLink(item) }, excerpt(item.text)),
     more,

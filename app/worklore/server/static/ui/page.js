@@ -6,8 +6,15 @@ import { iconButton } from "./controls.js";
 
 /** A title bar over panes that lie side by side, and on a phone one above the other. */
 export const page = ({ title, trail, tabs, actions }, ...panes) =>
-  h("div.page",
-    h("div.bar", h("h1", title), trail && h("span.trail.clip", trail), tabs, h("div.cluster.actions", actions)),
+  h(
+    "div.page",
+    h(
+      "div.bar",
+      h("h1", title),
+      trail && h("span.trail.clip", trail),
+      tabs,
+      h("div.cluster.actions", actions),
+    ),
     h("div.panes", panes),
   );
 
@@ -17,8 +24,12 @@ export const pane = ({ label, key = label, look }, ...content) =>
 
 /** The details of whatever the URL's parameter `param` selects. */
 export const drawer = (param, label, content) =>
-  pane({ label, key: current().params[param], look: "drawer" },
-    h("div.closer", iconButton("close", "Close", () => go(here({ [param]: null })), "Escape")),
+  pane(
+    { label, key: current().params[param], look: "drawer" },
+    h(
+      "div.closer",
+      iconButton("close", "Close", () => go(here({ [param]: null })), "Escape"),
+    ),
     content,
   );
 
@@ -26,17 +37,28 @@ export const section = (title, ...content) => h("div.section", h("h2", title), c
 
 /** `entries` are `{ name, title }`. `keep` holds the parameters that survive a change of tab. */
 export const tabBar = (entries, chosen, keep) =>
-  h("nav.tabs", { "aria-label": "Sections" },
+  h(
+    "nav.tabs",
+    { "aria-label": "Sections" },
     entries.map(({ name, title }) =>
-      h("a", { href: link(current().name, { ...keep, tab: name }), "aria-current": name === chosen.name && "page" }, title),
+      h(
+        "a",
+        {
+          href: link(current().name, { ...keep, tab: name }),
+          "aria-current": name === chosen.name && "page",
+        },
+        title,
+      ),
     ),
   );
 
-export const chosenTab = (entries, params) => entries.find(({ name }) => name === params.tab) ?? entries[0];
+export const chosenTab = (entries, params) =>
+  entries.find(({ name }) => name === params.tab) ?? entries[0];
 
 /** Labels with their values. Those without a value are left out. */
 export const facts = (entries) =>
-  h("dl.facts",
+  h(
+    "dl.facts",
     Object.entries(entries)
       .filter(([, value]) => value || value === 0)
       .map(([label, value]) => [h("dt", label), h("dd", value)]),

@@ -9,7 +9,12 @@ import { icon } from "./icons.js";
 const SHOWN = 10;
 
 export async function openPalette(views) {
-  const places = views.map(({ name, title }) => ({ icon: name, title, note: "", href: link(name) }));
+  const places = views.map(({ name, title }) => ({
+    icon: name,
+    title,
+    note: "",
+    href: link(name),
+  }));
   const list = h("div", { id: "places", role: "listbox", "aria-label": "Places" });
   let matches = [];
   let chosen = 0;
@@ -21,12 +26,26 @@ export async function openPalette(views) {
 
   function show(index = 0) {
     const typed = box.value.trim().toLowerCase();
-    matches = places.filter((p) => `${p.title} ${p.note}`.toLowerCase().includes(typed)).slice(0, SHOWN);
+    matches = places
+      .filter((p) => `${p.title} ${p.note}`.toLowerCase().includes(typed))
+      .slice(0, SHOWN);
     chosen = (index + matches.length) % matches.length;
-    list.replaceChildren(...matches.map((place, at) =>
-      h("div", { id: `place-${at}`, role: "option", "aria-selected": at === chosen, onclick: () => open(place) },
-        icon(place.icon), place.title, h("span.muted.clip", place.note)),
-    ));
+    list.replaceChildren(
+      ...matches.map((place, at) =>
+        h(
+          "div",
+          {
+            id: `place-${at}`,
+            role: "option",
+            "aria-selected": at === chosen,
+            onclick: () => open(place),
+          },
+          icon(place.icon),
+          place.title,
+          h("span.muted.clip", place.note),
+        ),
+      ),
+    );
     box.ariaActiveDescendantElement = list.children[chosen] ?? null;
   }
 
@@ -40,13 +59,23 @@ export async function openPalette(views) {
 
   const label = "Jump to a view or scope";
   const box = h("input", {
-    role: "combobox", placeholder: label, "aria-label": label, "aria-controls": "places",
-    "aria-expanded": true, oninput: () => show(), onkeydown,
+    role: "combobox",
+    placeholder: label,
+    "aria-label": label,
+    "aria-controls": "places",
+    "aria-expanded": true,
+    oninput: () => show(),
+    onkeydown,
   });
   const dialog = openDialog(label, h("div.palette", box, list));
   show();
   for (const { level, name, path } of await scopes()) {
-    places.push({ icon: level, title: name, note: path, href: link("organization", { scope: path }) });
+    places.push({
+      icon: level,
+      title: name,
+      note: path,
+      href: link("organization", { scope: path }),
+    });
   }
   show();
 }

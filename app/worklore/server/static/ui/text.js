@@ -10,8 +10,10 @@ export const prose = (text) => h("p.prose", { dir: "auto" }, text);
 
 export const code = (value) => h("pre.code", pretty(value));
 
-const marked = (before, after) => diffWords(before, after).map(({ change, text }) => h(MARKS[change], text));
+const marked = (before, after) =>
+  diffWords(before, after).map(({ change, text }) => h(MARKS[change], text));
 
 export const textDiff = (before, after) => h("p.prose", { dir: "auto" }, marked(before, after));
 
-export const codeDiff = (before, after) => h("pre.code", marked(pretty(before ?? ""), pretty(after ?? "")));
+export const codeDiff = (before, after) =>
+  h("pre.code", marked(pretty(before ?? ""), pretty(after ?? "")));

@@ -22,9 +22,11 @@ const VERIFY = gql`query VerifyAuditLog { auditVerification { intact problem } }
 
 export async function draw({ scope = homePath(), action, actor }) {
   return {
-    actions: holds("AUDITOR", session.viewer.organization.path) && button("Verify the chain", verify),
+    actions:
+      holds("AUDITOR", session.viewer.organization.path) && button("Verify the chain", verify),
     content: [
-      filters({},
+      filters(
+        {},
         searchBox("action", action, "Action, such as role or key.create"),
         searchBox("actor", actor, "Actor's handle"),
         choice("Scope", "scope", await scopeOptions(), scope),
@@ -39,14 +41,21 @@ async function entries(scope, filter) {
   if (!log.first.nodes.length) return empty("No entry matches");
   return pagedTable(log, "Audit entries", {
     When: ({ at }) => h("time", { datetime: at }, moment(at)),
-    Who: ({ actor, actorId, actingFor }) => [actor ? nameOf(actor) : h("code", actorId), actingFor && ` for ${nameOf(actingFor)}`],
+    Who: ({ actor, actorId, actingFor }) => [
+      actor ? nameOf(actor) : h("code", actorId),
+      actingFor && ` for ${nameOf(actingFor)}`,
+    ],
     Action: ({ action }) => h("code", action),
     Scope: (entry) => entry.scope?.path,
-    Targets: ({ targets: [first, ...rest] }) => h("code.muted", first, rest.length > 0 && ` +${number(rest.length)}`),
+    Targets: ({ targets: [first, ...rest] }) =>
+      h("code.muted", first, rest.length > 0 && ` +${number(rest.length)}`),
   });
 }
 
 async function verify() {
   const { intact, problem } = (await request(VERIFY)).auditVerification;
-  toast(intact ? "The log is intact" : `The log was tampered with: ${problem.toLowerCase()} entries`, { failed: !intact });
+  toast(
+    intact ? "The log is intact" : `The log was tampered with: ${problem.toLowerCase()} entries`,
+    { failed: !intact },
+  );
 }

@@ -12,6 +12,11 @@ const TABS = [members, keys, policy, audit];
 
 export default async function admin(params) {
   const tab = chosenTab(TABS, params);
-  const { content, actions } = await tab.draw(params).catch((error) => ({ content: failure(error) }));
-  return page({ title: "Admin", tabs: tabBar(TABS, tab), actions }, pane({ label: tab.title }, content));
+  const { content, actions } = await tab
+    .draw(params)
+    .catch((error) => ({ content: failure(error) }));
+  return page(
+    { title: "Admin", tabs: tabBar(TABS, tab), actions },
+    pane({ label: tab.title }, content),
+  );
 }

@@ -23,12 +23,15 @@ const KEYS = gql`query Keys($handle: String!, $after: String) {
     }
   }
 }`;
-const CREATE = gql`mutation CreateKey($input: KeyCreateInput!) { keyCreate(input: $input) { secret } }`;
+const CREATE = gql`mutation CreateKey($input: KeyCreateInput!) {
+  keyCreate(input: $input) { secret }
+}`;
 const REVOKE = gql`mutation RevokeKey($id: ID!) { keyRevoke(input: { id: $id }) { key { id } } }`;
 
 export async function draw({ actor: handle = session.viewer.actor.handle }) {
   return {
-    actions: administers() && button("Issue a key", () => issue(handle), { look: "primary", key: "n" }),
+    actions:
+      administers() && button("Issue a key", () => issue(handle), { look: "primary", key: "n" }),
     content: [
       filters({}, searchBox("actor", handle, "A member's or agent's handle")),
       section(`Keys of ${handle}`, await orFailure(keyTable(handle))),
@@ -37,14 +40,17 @@ export async function draw({ actor: handle = session.viewer.actor.handle }) {
 }
 
 async function keyTable(handle) {
-  const keys = await pages(async (after) => found((await request(KEYS, { handle, after })).actor, "actor").keys);
+  const keys = await pages(
+    async (after) => found((await request(KEYS, { handle, after })).actor, "actor").keys,
+  );
   if (!keys.first.nodes.length) return empty("No keys");
   return pagedTable(keys, "Keys", {
-    Key: (key) => [h("code", key.hint), key.name && h("div.muted.small", key.name)],
+    Key: (key) => [h("code", `…${key.hint}`), key.name && h("div.muted.small", key.name)],
     Environment: (key) => badge(key.environment),
     Issued: (key) => [when(key.createdAt), key.createdBy && ` by ${nameOf(key.createdBy)}`],
     Expires: (key) => (key.expiresAt ? when(key.expiresAt) : "Never"),
-    Actions: (key) => (key.revokedAt ? badge("REVOKED") : administers() && button("Revoke", () => revoke(key))),
+    Actions: (key) =>
+      key.revokedAt ? badge("REVOKED") : administers() && button("Revoke", () => revoke(key)),
   });
 }
 
@@ -54,28 +60,50 @@ const issue = (actor) =>
     fields: [
       field("Name", input("name")),
       field("Environment", select("environment", ["PRODUCTION", "TEST", "DEVELOPMENT"])),
-      field("Expires", input("expires", "", { type: "datetime-local" }), "Leave it empty for a key that lasts."),
+      field(
+        "Expires",
+        input("expires", "", { type: "datetime-local" }),
+        "Leave it empty for a key that lasts.",
+      ),
     ],
     verb: "Issue",
     async save({ name: label, environment, expires }) {
-      const key = { actor, environment, name: label || undefined, expiresAt: expires ? new Date(expires) : undefined };
+      const key = {
+        actor,
+        environment,
+        name: label || undefined,
+        expiresAt: expires ? new Date(expires) : undefined,
+      };
       reveal((await request(CREATE, { input: key })).keyCreate.secret);
     },
   });
 
 function reveal(secret) {
-  const dialog = openDialog("The new key", h("div.stack",
-    h("strong.lead", "Copy the key now"),
-    h("p.muted", "Worklore keeps only its hash, so it cannot be shown again."),
-    code(secret),
-    h("div.cluster.end", copyButton("key", secret), button("Done", () => dialog.close(), { look: "primary" })),
-  ));
+  const dialog = openDialog(
+    "The new key",
+    h(
+      "div.stack",
+      h("strong.lead", "Copy the key now"),
+      h("p.muted", "Worklore keeps only its hash, so it cannot be shown again."),
+      code(secret),
+      h(
+        "div.cluster.end",
+        copyButton("key", secret),
+        button("Done", () => dialog.close(), { look: "primary" }),
+      ),
+    ),
+  );
 }
 
 const revoke = ({ id, hint }) =>
   formDialog({
     title: "Revoke this key?",
-    fields: h("p", "The key ", h("code", hint), " stops working at once. This cannot be undone."),
+    fields: h(
+      "p",
+      "The key that ends in ",
+      h("code", hint),
+      " stops working at once. This cannot be undone.",
+    ),
     verb: "Revoke",
     look: "danger",
     done: "Revoked",

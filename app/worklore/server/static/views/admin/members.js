@@ -7,7 +7,16 @@ import { nameOf, sentence } from "../../lib/format.js";
 import { link } from "../../lib/router.js";
 import { administers } from "../../lib/session.js";
 import { badge } from "../../ui/badges.js";
-import { button, checkbox, field, iconButton, input, linkButton, scopeOptions, select } from "../../ui/controls.js";
+import {
+  button,
+  checkbox,
+  field,
+  iconButton,
+  input,
+  linkButton,
+  scopeOptions,
+  select,
+} from "../../ui/controls.js";
 import { formDialog } from "../../ui/dialog.js";
 import { pagedTable, pages } from "../../ui/lists.js";
 import { section } from "../../ui/page.js";
@@ -24,10 +33,18 @@ const USERS = gql`query Users($after: String) {
 const AGENTS = gql`query Agents($after: String) {
   agents(first: 50, after: $after) { nodes { ...Member home { path } } pageInfo { ...More } }
 }`;
-const CREATE_USER = gql`mutation CreateUser($input: UserCreateInput!) { userCreate(input: $input) { user { id } } }`;
-const CREATE_AGENT = gql`mutation CreateAgent($input: AgentCreateInput!) { agentCreate(input: $input) { agent { id } } }`;
-const GRANT = gql`mutation Grant($input: RoleGrantInput!) { roleGrant(input: $input) { scope { id } } }`;
-const REVOKE = gql`mutation RevokeRole($input: RoleGrantInput!) { roleRevoke(input: $input) { scope { id } } }`;
+const CREATE_USER = gql`mutation CreateUser($input: UserCreateInput!) {
+  userCreate(input: $input) { user { id } }
+}`;
+const CREATE_AGENT = gql`mutation CreateAgent($input: AgentCreateInput!) {
+  agentCreate(input: $input) { agent { id } }
+}`;
+const GRANT = gql`mutation Grant($input: RoleGrantInput!) {
+  roleGrant(input: $input) { scope { id } }
+}`;
+const REVOKE = gql`mutation RevokeRole($input: RoleGrantInput!) {
+  roleRevoke(input: $input) { scope { id } }
+}`;
 const ROLES = ["READER", "WRITER", "REVIEWER", "ADMIN", "AUDITOR"];
 
 export async function draw() {
@@ -35,31 +52,54 @@ export async function draw() {
     pages(async (after) => (await request(USERS, { after })).users),
     pages(async (after) => (await request(AGENTS, { after })).agents),
   ]);
-  const who = (actor) => [h("strong", nameOf(actor)), actor.name && h("div.muted.small", actor.handle)];
+  const who = (actor) => [
+    h("strong", nameOf(actor)),
+    actor.name && h("div.muted.small", actor.handle),
+  ];
   const home = (agent) => agent.home?.path;
   return {
-    actions: administers() && [button("Add an agent", addAgent), button("Add a member", addUser, { look: "primary", key: "n" })],
+    actions: administers() && [
+      button("Add an agent", addAgent),
+      button("Add a member", addUser, { look: "primary", key: "n" }),
+    ],
     content: [
       section("People", pagedTable(users, "People", { Name: who, Roles: roles, Actions: actions })),
-      section("Agents", agents.first.nodes.length
-        ? pagedTable(agents, "Agents", { Name: who, Home: home, Roles: roles, Actions: actions })
-        : empty("No agents yet")),
+      section(
+        "Agents",
+        agents.first.nodes.length
+          ? pagedTable(agents, "Agents", { Name: who, Home: home, Roles: roles, Actions: actions })
+          : empty("No agents yet"),
+      ),
     ],
   };
 }
 
 const roles = (actor) =>
-  actor.grants.nodes.filter((grant) => grant.scope).map(({ role, scope: { path } }) =>
-    h("div.cluster", badge(role), path,
-      administers(path) && iconButton("close", `Revoke ${sentence(role)} on ${path} from ${actor.handle}`, () => revoke(actor, role, path))));
+  actor.grants.nodes
+    .filter((grant) => grant.scope)
+    .map(({ role, scope: { path } }) =>
+      h(
+        "div.cluster",
+        badge(role),
+        path,
+        administers(path) &&
+          iconButton("close", `Revoke ${sentence(role)} on ${path} from ${actor.handle}`, () =>
+            revoke(actor, role, path),
+          ),
+      ),
+    );
 
 const actions = (actor) =>
-  h("div.cluster",
+  h(
+    "div.cluster",
     administers() && button("Grant a role", () => grant(actor)),
     linkButton("Keys", link("admin", { tab: "keys", actor: actor.handle })),
   );
 
-const naming = () => [field("Handle", input("handle", "", { required: true })), field("Name", input("name"))];
+const naming = () => [
+  field("Handle", input("handle", "", { required: true })),
+  field("Name", input("name")),
+];
 
 const administered = async () => (await scopeOptions()).filter(([path]) => administers(path));
 
@@ -69,17 +109,26 @@ const addUser = () =>
     fields: naming(),
     verb: "Add",
     done: "Added",
-    save: (values) => request(CREATE_USER, { input: { ...values, name: values.name || undefined } }),
+    save: (values) =>
+      request(CREATE_USER, { input: { ...values, name: values.name || undefined } }),
   });
 
 const addAgent = async () =>
   formDialog({
     title: "Add an agent",
-    fields: [naming(), field("Home", select("home", await administered())), checkbox("It acts for users", "actsForUsers")],
+    fields: [
+      naming(),
+      field("Home", select("home", await administered())),
+      checkbox("It acts for users", "actsForUsers"),
+    ],
     verb: "Add",
     done: "Added",
     async save(values) {
-      const agent = { ...values, name: values.name || undefined, actsForUsers: Boolean(values.actsForUsers) };
+      const agent = {
+        ...values,
+        name: values.name || undefined,
+        actsForUsers: Boolean(values.actsForUsers),
+      };
       await request(CREATE_AGENT, { input: agent });
       forgetDirectory();
     },
@@ -88,7 +137,10 @@ const addAgent = async () =>
 const grant = async (actor) =>
   formDialog({
     title: `Grant ${nameOf(actor)} a role`,
-    fields: [field("Role", select("role", ROLES)), field("Scope", select("scope", await administered()), "It holds beneath that scope too.")],
+    fields: [
+      field("Role", select("role", ROLES)),
+      field("Scope", select("scope", await administered()), "It holds beneath that scope too."),
+    ],
     verb: "Grant",
     done: "Granted",
     save: (values) => request(GRANT, { input: { actor: actor.handle, ...values } }),

@@ -41,7 +41,8 @@ const REASONS = {
   PINNED_SHARE: "Past the pinned share",
 };
 
-const served = (view) => [...view.guidelineExplanations, ...view.items].map((entry) => entry.knowledge);
+const served = (view) =>
+  [...view.guidelineExplanations, ...view.items].map((entry) => entry.knowledge);
 
 const versionOf = (item) => `${item.id} ${item.version}`;
 
@@ -53,7 +54,8 @@ export function explanation(view, { budget, alone, elsewhere }) {
 
   function card(entry) {
     const { knowledge, victories, scoreParts } = entry;
-    const element = itemCard(knowledge,
+    const element = itemCard(
+      knowledge,
       victories.map(victory),
       view.conflicts.filter(({ prevailing }) => prevailing.id === knowledge.id).map(conflict),
       scoreParts && score(entry, best, entry === view.items[0]),
@@ -65,35 +67,59 @@ export function explanation(view, { budget, alone, elsewhere }) {
     return element;
   }
 
-  const reasons = h("div.stack.roomy",
+  const reasons = h(
+    "div.stack.roomy",
     path(view),
-    view.guidelineExplanations.length > 0 && section("Guidelines, always served", view.guidelineExplanations.map(card)),
-    section(`${count(view.items.length, "item")}, best first`,
-      view.items.length ? view.items.map(card) : empty("No item is served", "Nothing on this path fits the request."),
+    view.guidelineExplanations.length > 0 &&
+      section("Guidelines, always served", view.guidelineExplanations.map(card)),
+    section(
+      `${count(view.items.length, "item")}, best first`,
+      view.items.length
+        ? view.items.map(card)
+        : empty("No item is served", "Nothing on this path fits the request."),
     ),
     leftOut(view),
   );
-  return h("div", { class: alone ? "columns roomy weighted" : "stack roomy" }, reasons, prompt(view, budget));
+  return h(
+    "div",
+    { class: alone ? "columns roomy weighted" : "stack roomy" },
+    reasons,
+    prompt(view, budget),
+  );
 }
 
 function path(view) {
   const bySource = Map.groupBy(served(view), (item) => item.scope.path);
-  return h("ol.path", { "aria-label": "The path, with the items served from each scope" },
-    view.path.toReversed().map((scope) =>
-      h("li", h("a", { href: link("organization", { scope: scope.path }) },
-        icon(scope.level), scope.name, h("span.muted", bySource.get(scope.path)?.length ?? 0))),
-    ),
+  return h(
+    "ol.path",
+    { "aria-label": "The path, with the items served from each scope" },
+    view.path
+      .toReversed()
+      .map((scope) =>
+        h(
+          "li",
+          h(
+            "a",
+            { href: link("organization", { scope: scope.path }) },
+            icon(scope.level),
+            scope.name,
+            h("span.muted", bySource.get(scope.path)?.length ?? 0),
+          ),
+        ),
+      ),
   );
 }
 
 const victory = ({ loser, rule, overlap }) =>
-  notice("amber",
+  notice(
+    "amber",
     h("div.small", `Overrides ${loser.scope.path}. ${OVERLAPS[overlap]}, and ${RULES[rule]}.`),
     h("a.plain", { href: itemLink(loser) }, h("s", shorten(loser.text, 300))),
   );
 
 const conflict = ({ other, suspected }) =>
-  notice("grey",
+  notice(
+    "grey",
     h("div.small", suspected ? "May conflict with this, and prevails:" : "Prevails over:"),
     shorten(other.text, 300),
   );
@@ -101,15 +127,28 @@ const conflict = ({ other, suspected }) =>
 function leftOut({ omitted, nearMisses }) {
   const shown = ({ reason }) => reason !== "OVERRIDDEN"; // those stand under their winners
   const why = (reason) => REASONS[reason] ?? sentence(reason);
-  return omitted.some(shown) && section("Left out",
-    h("div.meta", omitted.filter(shown).map(({ reason, count: total }) => badge(reason, `${why(reason)}: ${number(total)}`))),
-    nearMisses.filter(shown).map(({ knowledge, reason }) => itemCard(knowledge, h("div.meta", why(reason)))),
+  return (
+    omitted.some(shown) &&
+    section(
+      "Left out",
+      h(
+        "div.meta",
+        omitted
+          .filter(shown)
+          .map(({ reason, count: total }) => badge(reason, `${why(reason)}: ${number(total)}`)),
+      ),
+      nearMisses
+        .filter(shown)
+        .map(({ knowledge, reason }) => itemCard(knowledge, h("div.meta", why(reason)))),
+    )
   );
 }
 
 const prompt = ({ prompt: text, tokens }, budget) =>
-  h("div.section.prompt",
-    h("div.cluster",
+  h(
+    "div.section.prompt",
+    h(
+      "div.cluster",
       h("h2.grow", "The exact prompt"),
       h("span.meter", { style: { "--share": tokens / (budget || 1) } }),
       h("span.muted.small", `${number(tokens)} of ${number(budget)} tokens`),

@@ -6,7 +6,15 @@ import { h } from "../../lib/dom.js";
 import { nameOf } from "../../lib/format.js";
 import { here } from "../../lib/router.js";
 import { holds, homePath } from "../../lib/session.js";
-import { field, filters, input, linkButton, scopeOptions, searchBox, select } from "../../ui/controls.js";
+import {
+  field,
+  filters,
+  input,
+  linkButton,
+  scopeOptions,
+  searchBox,
+  select,
+} from "../../ui/controls.js";
 import { page, pane } from "../../ui/page.js";
 import { failure } from "../../ui/states.js";
 import { explanation, servedVersions } from "./explanation.js";
@@ -25,8 +33,12 @@ export default async function composed(params) {
   }));
   const budget = Number(params.budget ?? DEFAULT_BUDGET);
   const recall = ({ scope, agent, asOf }) =>
-    request(RECALL, { input: { scope, agent, asOf: asOf && `${asOf}Z`, budget, query: params.q } })
-      .then(({ recall: view }) => ({ view }), (error) => ({ error }));
+    request(RECALL, {
+      input: { scope, agent, asOf: asOf && `${asOf}Z`, budget, query: params.q },
+    }).then(
+      ({ recall: view }) => ({ view }),
+      (error) => ({ error }),
+    );
   const [scopes, previewable, ...answers] = await Promise.all([
     scopeOptions(),
     holds("REVIEWER") || holds("AUDITOR") ? agents() : [],
@@ -36,18 +48,28 @@ export default async function composed(params) {
   function column(side, index) {
     const { view, error } = answers[index];
     const other = answers[1 - index]?.view;
-    return h("div.stack.roomy",
+    return h(
+      "div.stack.roomy",
       comparing && filters({}, standpoint(side, scopes, previewable)),
-      error ? failure(error) : explanation(view, { budget, alone: !comparing, elsewhere: other && servedVersions(other) }),
+      error
+        ? failure(error)
+        : explanation(view, {
+            budget,
+            alone: !comparing,
+            elsewhere: other && servedVersions(other),
+          }),
     );
   }
 
   const actions = comparing
     ? linkButton("Stop comparing", here({ scope2: null, agent2: null, asOf2: null }))
     : linkButton("Compare", here({ scope2: sides[0].scope }));
-  return page({ title: "Composed view", trail: "What an agent is told, and why", actions },
-    pane({ label: "Composed view" },
-      filters({},
+  return page(
+    { title: "Composed view", trail: "What an agent is told, and why", actions },
+    pane(
+      { label: "Composed view" },
+      filters(
+        {},
         field("Query", searchBox("q", params.q, "Query", "Ask what an agent would ask")),
         !comparing && standpoint(sides[0], scopes, previewable),
         field("Token budget", input("budget", budget, { type: "number", min: 0 })),

@@ -17,9 +17,18 @@ export function score({ score: total, scoreParts }, best, open) {
   const tone = (name) => TONES[name] ?? "grey";
   const segments = parts
     .filter(([name, value]) => value > 0 && name !== "pinned")
-    .map(([name, value]) => h(`span.${tone(name)}`, { title: sentence(name), style: { "--share": value / best } }));
-  return h("details.score", { open },
+    .map(([name, value]) =>
+      h(`span.${tone(name)}`, { title: sentence(name), style: { "--share": value / best } }),
+    );
+  return h(
+    "details.score",
+    { open },
     h("summary", h("span.segments", segments), `Score ${total.toFixed(3)}`),
-    h("div.meta", parts.map(([name, value]) => h(`span.legend.${tone(name)}`, `${sentence(name)} ${value.toFixed(3)}`))),
+    h(
+      "div.meta",
+      parts.map(([name, value]) =>
+        h(`span.legend.${tone(name)}`, `${sentence(name)} ${value.toFixed(3)}`),
+      ),
+    ),
   );
 }

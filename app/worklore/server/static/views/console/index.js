@@ -12,21 +12,38 @@ import { empty, failure } from "../../ui/states.js";
 import { code } from "../../ui/text.js";
 import { examples } from "./examples.js";
 
-export default function queryConsole({ query = examples[0].query, variables = pretty({ scope: homePath() }) }) {
+export default function queryConsole({
+  query = examples[0].query,
+  variables = pretty({ scope: homePath() }),
+}) {
   const editing = { class: "mono", spellcheck: "false" };
-  const [source, values] = [textarea("query", query, { ...editing, rows: 20 }), textarea("variables", variables, editing)];
-  const answer = h("div.section", empty("Run the query", "It runs with your key, so a mutation is real."));
+  const [source, values] = [
+    textarea("query", query, { ...editing, rows: 20 }),
+    textarea("variables", variables, editing),
+  ];
+  const answer = h(
+    "div.section",
+    empty("Run the query", "It runs with your key, so a mutation is real."),
+  );
 
   async function run() {
     try {
       const started = performance.now();
       const response = await post(source.value, parseJson(values.value, "The variables"));
       const text = pretty(await response.json());
-      const took = h("h2.grow", { role: "status" }, `HTTP ${response.status} in ${duration(performance.now() - started)}`);
+      const took = h(
+        "h2.grow",
+        { role: "status" },
+        `HTTP ${response.status} in ${duration(performance.now() - started)}`,
+      );
       answer.replaceChildren(h("div.cluster", took, copyButton("answer", text)), code(text));
       // A mutation may hold text that should not stay in the browser's history.
       if (!/\bmutation\b/.test(source.value)) {
-        history.replaceState(null, "", link("console", { query: source.value, variables: values.value }));
+        history.replaceState(
+          null,
+          "",
+          link("console", { query: source.value, variables: values.value }),
+        );
       }
     } catch (error) {
       answer.replaceChildren(failure(error));
@@ -34,8 +51,21 @@ export default function queryConsole({ query = examples[0].query, variables = pr
   }
 
   const example = (one) =>
-    h("a.row", { href: link("console", { query: one.query }), "aria-current": one.query === query }, one.title);
-  return page({ title: "Console", trail: "GraphQL, with your key", actions: button("Run", run, { look: "primary", key: "Control+Enter Meta+Enter", hint: "Ctrl ↵" }) },
+    h(
+      "a.row",
+      { href: link("console", { query: one.query }), "aria-current": one.query === query },
+      one.title,
+    );
+  return page(
+    {
+      title: "Console",
+      trail: "GraphQL, with your key",
+      actions: button("Run", run, {
+        look: "primary",
+        key: "Control+Enter Meta+Enter",
+        hint: "Ctrl ↵",
+      }),
+    },
     pane({ label: "Examples", look: "rail" }, section("Examples", rows(examples.map(example)))),
     pane({ label: "Request" }, field("Query", source), field("Variables", values)),
     pane({ label: "Answer" }, answer),

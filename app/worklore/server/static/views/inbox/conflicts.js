@@ -2,8 +2,12 @@
 
 import { listFor } from "./findings.js";
 
+export { declines } from "./breadth.js";
 export { details, summary } from "./findings.js";
 export const name = "conflicts";
 export const title = "Conflicts";
-export const nothing = ["No conflict is suspected", "Items that contradict or repeat each other show up here."];
+export const nothing = [
+  "No conflict is suspected",
+  "Items that contradict or repeat each other show up here.",
+];
 export const list = listFor(["CONTRADICTED", "DUPLICATE"]);

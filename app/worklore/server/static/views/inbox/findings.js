@@ -14,8 +14,8 @@ import { toast } from "../../ui/toast.js";
 import { retireItem } from "../organization/forms.js";
 import { advance } from "./advance.js";
 
-const QUEUE = gql`query ReviewQueue($reasons: [ReviewReason!], $after: String) {
-  reviewQueue(first: 50, after: $after, reasons: $reasons) {
+const QUEUE = gql`query ReviewQueue($scope: String, $reasons: [ReviewReason!], $after: String) {
+  reviewQueue(first: 50, after: $after, scope: $scope, reasons: $reasons) {
     nodes {
       knowledge { ...Item private promotedFrom { ...Item } }
       findings { reason similarity other { ...Item } }
@@ -36,14 +36,20 @@ const REASONS = {
   SOURCE_CHANGED: "What it was drawn from has changed.",
 };
 
-export const listFor = (reasons) => async (after) => {
-  const { nodes, pageInfo } = (await request(QUEUE, { reasons, after })).reviewQueue;
+export const listFor = (reasons) => async (scope, after) => {
+  const { nodes, pageInfo } = (await request(QUEUE, { scope, reasons, after })).reviewQueue;
   return { nodes: nodes.map(({ knowledge, findings }) => ({ ...knowledge, findings })), pageInfo };
 };
 
 export const summary = ({ text, scope, findings }) => [
   excerpt(text),
-  h("div.meta", [...new Set(findings.map(({ reason }) => reason))].map((reason) => badge("STALE", sentence(reason))), scope.path),
+  h(
+    "div.meta",
+    [...new Set(findings.map(({ reason }) => reason))].map((reason) =>
+      badge("STALE", sentence(reason)),
+    ),
+    scope.path,
+  ),
 ];
 
 export function details(item) {
@@ -53,28 +59,39 @@ export function details(item) {
     toast(done);
     advance();
   };
-  const prevail = (winner, loser) => act(OVERRIDE, { winner: winner.id, loser: loser.id }, "Overridden");
+  const prevail = (winner, loser) =>
+    act(OVERRIDE, { winner: winner.id, loser: loser.id }, "Overridden");
 
   function finding({ reason, other, similarity }, index) {
     if (!other) return notice("amber", REASONS[reason] ?? sentence(reason));
     const first = item.findings.findIndex((one) => one.other) === index;
     // Only the nearer of two items can override the other.
-    const reaches = (winner, loser) => `${winner.scope.path}/`.startsWith(`${loser.scope.path}/`) || loser.scope.path === "platform";
-    return section(`${reason === "DUPLICATE" ? "May repeat" : "May conflict with"} this${similarity ? `, ${percent(similarity)} alike` : ""}`,
+    const reaches = (winner, loser) =>
+      `${winner.scope.path}/`.startsWith(`${loser.scope.path}/`) || loser.scope.path === "platform";
+    return section(
+      `${reason === "DUPLICATE" ? "May repeat" : "May conflict with"} this${similarity ? `, ${percent(similarity)} alike` : ""}`,
       itemCard(other),
-      decides && h("div.cluster",
-        reaches(item, other) && button("Override it", prevail(item, other), { key: first ? "o" : undefined }),
-        reaches(other, item) && button("Let it prevail", prevail(other, item), { key: first ? "p" : undefined }),
-      ),
+      decides &&
+        h(
+          "div.cluster",
+          reaches(item, other) &&
+            button("Override it", prevail(item, other), { key: first ? "o" : undefined }),
+          reaches(other, item) &&
+            button("Let it prevail", prevail(other, item), { key: first ? "p" : undefined }),
+        ),
     );
   }
 
   return [
     h("div.meta", itemBadges(item), item.scope.path),
     h("div.lead", prose(item.text)),
-    h("div.cluster",
+    h(
+      "div.cluster",
       decides && [
-        button("It still holds", act(CONFIRM, { id: item.id }, "Confirmed"), { look: "primary", key: "a" }),
+        button("It still holds", act(CONFIRM, { id: item.id }, "Confirmed"), {
+          look: "primary",
+          key: "a",
+        }),
         button("Retire", () => retireItem(item), { key: "x" }),
       ],
       linkButton("Open the item", itemLink(item)),

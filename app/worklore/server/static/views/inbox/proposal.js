@@ -34,19 +34,37 @@ const PROPOSAL = gql`query Proposal($id: ID!) {
 }`;
 gql`fragment Weighed on Evidence { count reviewers workspaces reviews { ...Cited } }`;
 
-const DECIDE = gql`mutation Decide($input: ProposalDecideInput!) { proposalDecide(input: $input) { proposal { state } } }`;
-const WITHDRAW = gql`mutation Withdraw($proposal: ID!) { proposalWithdraw(input: { proposal: $proposal }) { proposal { state } } }`;
+const DECIDE = gql`mutation Decide($input: ProposalDecideInput!) {
+  proposalDecide(input: $input) { proposal { state } }
+}`;
+const WITHDRAW = gql`mutation Withdraw($proposal: ID!) {
+  proposalWithdraw(input: { proposal: $proposal }) { proposal { state } }
+}`;
 const SHOWN = 10;
 
 export async function proposalDetails(id) {
   const proposal = found((await request(PROPOSAL, { id })).node, "proposal");
   const { text, replaces, source, evaluation, result } = proposal;
   return [
-    h("div.meta", badge(proposal.kind), badge(proposal.state), `Proposed by ${nameOf(proposal.proposer)}`, h("span.push", when(proposal.createdAt))),
+    h(
+      "div.meta",
+      badge(proposal.kind),
+      badge(proposal.state),
+      `Proposed by ${nameOf(proposal.proposer)}`,
+      h("span.push", when(proposal.createdAt)),
+    ),
     text && h("div.lead", replaces ? textDiff(replaces.text, text) : prose(text)),
-    proposal.staleness && notice("amber", `It can no longer be approved: ${sentence(proposal.staleness).toLowerCase()}.`),
+    proposal.staleness &&
+      notice(
+        "amber",
+        `It can no longer be approved: ${sentence(proposal.staleness).toLowerCase()}.`,
+      ),
     proposal.decisions.map(decision),
-    h("div.cluster", actions(proposal), result && linkButton("Lineage", link("lineage", { item: result.id }))),
+    h(
+      "div.cluster",
+      actions(proposal),
+      result && linkButton("Lineage", link("lineage", { item: result.id })),
+    ),
     facts({
       Becomes: `A ${proposal.knowledgeKind.toLowerCase()}${proposal.scope ? ` of ${proposal.scope.path}` : ""}`,
       About: audienceOf(proposal),
@@ -66,25 +84,52 @@ export async function proposalDetails(id) {
 }
 
 const decision = ({ approve, decider, note, at }) =>
-  notice(approve ? "green" : "red", `${approve ? "Approved" : "Rejected"} by ${nameOf(decider)}, `, when(at), note && `: ${note}`);
+  notice(
+    approve ? "green" : "red",
+    `${approve ? "Approved" : "Rejected"} by ${nameOf(decider)}, `,
+    when(at),
+    note && `: ${note}`,
+  );
 
 const check = ({ rule, required, passed }) =>
-  badge(passed ? "PASSED" : "FAILED", `${passed ? "✓" : "✗"} ${sentence(rule)}${required ? `: ${required}` : ""}`);
+  badge(
+    passed ? "PASSED" : "FAILED",
+    `${passed ? "✓" : "✗"} ${sentence(rule)}${required ? `: ${required}` : ""}`,
+  );
 
 function reach({ newScopes, newReaders }) {
-  const names = [...newScopes.map((scope) => scope.path), ...newReaders.map((reader) => reader.handle)];
-  return names.length > 0 && h("div.meta", names.slice(0, SHOWN).map(tag), names.length > SHOWN && `and ${names.length - SHOWN} more`);
+  const names = [
+    ...newScopes.map((scope) => scope.path),
+    ...newReaders.map((reader) => reader.handle),
+  ];
+  return (
+    names.length > 0 &&
+    h(
+      "div.meta",
+      names.slice(0, SHOWN).map(tag),
+      names.length > SHOWN && `and ${names.length - SHOWN} more`,
+    )
+  );
 }
 
 const evidence = (heading, { count: total, reviewers, workspaces, reviews }) =>
-  total > 0 && section(`${heading}: ${count(total, "review")} by ${count(reviewers, "reviewer")} in ${count(workspaces, "workspace")}`,
-    reviews.slice(0, SHOWN).map((review) => reviewCard(review)));
+  total > 0 &&
+  section(
+    `${heading}: ${count(total, "review")} by ${count(reviewers, "reviewer")} in ${count(workspaces, "workspace")}`,
+    reviews.slice(0, SHOWN).map((review) => reviewCard(review)),
+  );
 
-const items = (heading, alike) => alike.length > 0 && section(heading, alike.map((item) => itemCard(item)));
+const items = (heading, alike) =>
+  alike.length > 0 &&
+  section(
+    heading,
+    alike.map((item) => itemCard(item)),
+  );
 
 function actions(proposal) {
   if (!["OPEN", "STALE"].includes(proposal.state)) return [];
-  const decide = (choice) => request(DECIDE, { input: { proposal: proposal.id, ...choice } }).then(advance);
+  const decide = (choice) =>
+    request(DECIDE, { input: { proposal: proposal.id, ...choice } }).then(advance);
   const withdraw = () => request(WITHDRAW, { proposal: proposal.id }).then(advance);
   const approve = () => decide({ approve: true }).then(() => toast("Approved"));
   return [
@@ -102,7 +147,10 @@ function actions(proposal) {
 const editAndApprove = (proposal, decide) =>
   formDialog({
     title: "Edit and approve",
-    fields: [field("Text", textarea("text", proposal.text, { required: true })), field("Note", input("note"))],
+    fields: [
+      field("Text", textarea("text", proposal.text, { required: true })),
+      field("Note", input("note")),
+    ],
     verb: "Approve",
     done: "Approved",
     save: ({ text, note }) => decide({ approve: true, text, note: note || undefined }),

@@ -12,13 +12,19 @@ import { prose } from "../../ui/text.js";
 import { reviewCard } from "../runs/reviews.js";
 import { advance } from "./advance.js";
 
+export { declines } from "./breadth.js";
 export const name = "recommendations";
 export const title = "Recommendations";
-export const nothing = ["Nothing to recommend", "Corrections that recur, and items that several workspaces share, show up here."];
+export const nothing = [
+  "Nothing to recommend",
+  "Corrections that recur, and items that several workspaces share, show up here.",
+];
 
-const LIST = gql`query Recommendations($after: String) {
-  recommendations(first: 20, after: $after) {
-    nodes { id kind reason knowledgeKind step scope { path } knowledge { ...Item } reviews { ...Cited } }
+const LIST = gql`query Recommendations($scope: String, $after: String) {
+  recommendations(first: 20, after: $after, scope: $scope) {
+    nodes {
+      id kind reason knowledgeKind step scope { path } knowledge { ...Item } reviews { ...Cited }
+    }
     pageInfo { ...More }
   }
 }`;
@@ -26,25 +32,49 @@ const ACCEPT = gql`mutation Accept($input: RecommendationAcceptInput!) {
   recommendationAccept(input: $input) { proposal { id } }
 }`;
 
-export const list = async (after) => (await request(LIST, { after })).recommendations;
+export async function list(scope, after) {
+  const { nodes, pageInfo } = (await request(LIST, { scope, after })).recommendations;
+  return { nodes: nodes.map((node) => ({ ...node, listedFor: scope })), pageInfo };
+}
 
-export const summary = ({ kind, reason, scope }) => [excerpt(reason), h("div.meta", badge(kind), scope.path)];
+export const summary = ({ kind, reason, scope }) => [
+  excerpt(reason),
+  h("div.meta", badge(kind), scope.path),
+];
 
 export const details = (entry) => [
   h("div.meta", badge(entry.kind)),
   h("div.lead", prose(entry.reason)),
-  h("div.cluster", button("Make a proposal", () => accept(entry), { look: "primary", key: "a" })),
+  h(
+    "div.cluster",
+    button("Make a proposal", () => accept(entry), { look: "primary", key: "a" }),
+  ),
   facts({ Suggests: `${sentence(entry.knowledgeKind)} for ${entry.scope.path}`, Step: entry.step }),
-  entry.knowledge.length > 0 && section("Items", entry.knowledge.slice(0, 10).map((item) => itemCard(item))),
-  entry.reviews.length > 0 && section("Reviews", entry.reviews.slice(0, 10).map((review) => reviewCard(review))),
+  entry.knowledge.length > 0 &&
+    section(
+      "Items",
+      entry.knowledge.slice(0, 10).map((item) => itemCard(item)),
+    ),
+  entry.reviews.length > 0 &&
+    section(
+      "Reviews",
+      entry.reviews.slice(0, 10).map((review) => reviewCard(review)),
+    ),
 ];
 
 // A draft may cost a call to a model, so none is asked for until the proposal is made.
-const accept = ({ id }) =>
+const accept = ({ id, listedFor }) =>
   formDialog({
     title: "Make a proposal",
-    fields: field("Text", textarea("text"), "Leave it empty, and Worklore drafts it. Another reviewer decides."),
+    fields: field(
+      "Text",
+      textarea("text"),
+      "Leave it empty, and Worklore drafts it. Another reviewer decides.",
+    ),
     verb: "Propose",
     done: "Proposed",
-    save: ({ text }) => request(ACCEPT, { input: { recommendation: id, text: text || undefined } }).then(advance),
+    save: ({ text }) =>
+      request(ACCEPT, {
+        input: { recommendation: id, scope: listedFor, text: text || undefined },
+      }).then(advance),
   });

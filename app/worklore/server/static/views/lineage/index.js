@@ -47,10 +47,16 @@ async function lineage({ item: id, open, pages: wanted = 1 }) {
   const item = found(node, "item");
   const { nodes, edges } = story([...back, ...forward]);
   const more = [back, forward].some((read) => read.at(-1).pageInfo.hasNextPage);
-  const actions = [more && linkButton("Show more", here({ pages: Number(wanted) + 1 })), linkButton("Open the item", itemLink(item))];
-  return page({ title: "Lineage", trail: item.scope.path, actions },
-    pane({ label: "Lineage", look: "flush" },
-      h("div.pair.banner",
+  const actions = [
+    more && linkButton("Show more", here({ pages: Number(wanted) + 1 })),
+    linkButton("Open the item", itemLink(item)),
+  ];
+  return page(
+    { title: "Lineage", trail: item.scope.path, actions },
+    pane(
+      { label: "Lineage", look: "flush" },
+      h(
+        "div.pair.banner",
         h("div.section", h("div.meta", itemBadges(item)), h("div.lead", excerpt(item.text))),
         impact(item, forward),
       ),
@@ -63,7 +69,12 @@ async function lineage({ item: id, open, pages: wanted = 1 }) {
 async function walk(item, direction, most) {
   const read = [];
   do {
-    const variables = { item, direction, first: EDGES_A_PAGE, after: read.at(-1)?.pageInfo.endCursor };
+    const variables = {
+      item,
+      direction,
+      first: EDGES_A_PAGE,
+      after: read.at(-1)?.pageInfo.endCursor,
+    };
     read.push(found((await request(LINEAGE, variables)).lineage, "item"));
   } while (read.length < most && read.at(-1).pageInfo.hasNextPage);
   return read;
@@ -71,16 +82,34 @@ async function walk(item, direction, most) {
 
 function impact(item, forward) {
   const { totalCount, nodes: workflows } = item.impact;
-  const reached = (kind) => new Set(forward.flatMap(({ nodes }) => nodes).filter((node) => node.kind === kind && node.id !== item.id).map(({ id }) => id)).size;
+  const reached = (kind) =>
+    new Set(
+      forward
+        .flatMap(({ nodes }) => nodes)
+        .filter((node) => node.kind === kind && node.id !== item.id)
+        .map(({ id }) => id),
+    ).size;
   const copies = reached("KNOWLEDGE");
   const atLeast = forward.at(-1).pageInfo.hasNextPage ? "At least " : "";
-  return section("If it were retired",
-    h("ul.consequences",
-      h("li", `${count(totalCount, "workflow")} would lose it`, workflows.map(({ id, name }, index) =>
-        [index ? ", " : ": ", h("a", { href: link("workflows", { workflow: id }) }, shorten(name, 40))])),
+  return section(
+    "If it were retired",
+    h(
+      "ul.consequences",
+      h(
+        "li",
+        `${count(totalCount, "workflow")} would lose it`,
+        workflows.map(({ id, name }, index) => [
+          index ? ", " : ": ",
+          h("a", { href: link("workflows", { workflow: id }) }, shorten(name, 40)),
+        ]),
+      ),
       copies > 0 && h("li", `${count(copies, "promoted item")} would be flagged for reassessment`),
-      item.overrides.length > 0 && h("li", `${count(item.overrides.length, "overridden item")} could be served again`),
-      h("li", `${atLeast}${count(reached("RUN"), "run")} relied on it${copies ? " or on a copy" : ""}`),
+      item.overrides.length > 0 &&
+        h("li", `${count(item.overrides.length, "overridden item")} could be served again`),
+      h(
+        "li",
+        `${atLeast}${count(reached("RUN"), "run")} relied on it${copies ? " or on a copy" : ""}`,
+      ),
     ),
   );
 }
@@ -88,13 +117,28 @@ function impact(item, forward) {
 async function startingPoints() {
   const approved = await pages(async (after) => (await request(APPROVED, { after })).inbox);
   const draw = ({ result: item, decidedBy, createdAt }) =>
-    item && h("a.row", { href: link("lineage", { item: item.id }) },
+    item &&
+    h(
+      "a.row",
+      { href: link("lineage", { item: item.id }) },
       excerpt(item.text),
-      h("div.meta", itemBadges(item), `${item.scope.path} · approved by ${nameOf(decidedBy)}`, h("span.push", when(createdAt))),
+      h(
+        "div.meta",
+        itemBadges(item),
+        `${item.scope.path} · approved by ${nameOf(decidedBy)}`,
+        h("span.push", when(createdAt)),
+      ),
     );
-  return page({ title: "Lineage", trail: "Why the organization believes what it does" },
-    pane({ label: "Approved knowledge" }, approved.first.nodes.length
-      ? section("Pick something that was approved", pagedRows(approved, draw))
-      : empty("Nothing has been approved yet", "Any item's lineage also opens from the item, under Organization.")),
+  return page(
+    { title: "Lineage", trail: "Why the organization believes what it does" },
+    pane(
+      { label: "Approved knowledge" },
+      approved.first.nodes.length
+        ? section("Pick something that was approved", pagedRows(approved, draw))
+        : empty(
+            "Nothing has been approved yet",
+            "Any item's lineage also opens from the item, under Organization.",
+          ),
+    ),
   );
 }

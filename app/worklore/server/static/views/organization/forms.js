@@ -13,9 +13,15 @@ import { toast } from "../../ui/toast.js";
 const REMEMBER = gql`mutation Remember($item: KnowledgeInput!) {
   remember(input: { items: [$item] }) { items { id } }
 }`;
-const REVISE = gql`mutation Revise($input: ReviseInput!) { revise(input: $input) { knowledge { id } } }`;
-const RETIRE = gql`mutation Retire($input: RetireInput!) { retire(input: $input) { knowledge { id } } }`;
-const RESTORE = gql`mutation Restore($id: ID!) { restore(input: { id: $id }) { knowledge { id } } }`;
+const REVISE = gql`mutation Revise($input: ReviseInput!) {
+  revise(input: $input) { knowledge { id } }
+}`;
+const RETIRE = gql`mutation Retire($input: RetireInput!) {
+  retire(input: $input) { knowledge { id } }
+}`;
+const RESTORE = gql`mutation Restore($id: ID!) {
+  restore(input: { id: $id }) { knowledge { id } }
+}`;
 const PROMOTE = gql`mutation Promote($input: PromotionProposeInput!) {
   promotionPropose(input: $input) { proposal { id } }
 }`;
@@ -31,17 +37,25 @@ const contentFields = (item) => [
 
 const contentOf = ({ text, tags, pinned }) => ({
   text,
-  tags: tags.split(",").map((tag) => tag.trim()).filter(Boolean),
+  tags: tags
+    .split(",")
+    .map((tag) => tag.trim())
+    .filter(Boolean),
   pinned: Boolean(pinned),
 });
 
 export function addItem(scope) {
-  const kinds = ["MEMORY", holds("REVIEWER", scope) && "SKILL", holds("ADMIN", scope) && "GUIDELINE"];
+  const kinds = [
+    "MEMORY",
+    holds("REVIEWER", scope) && "SKILL",
+    holds("ADMIN", scope) && "GUIDELINE",
+  ];
   formDialog({
     title: `Add knowledge to ${scope}`,
     fields: [
       contentFields(),
-      h("div.columns",
+      h(
+        "div.columns",
         field("Kind", select("kind", kinds.filter(Boolean))),
         field("About", select("about", Object.entries(AUDIENCES))),
       ),
@@ -75,7 +89,10 @@ export const retireItem = (item) =>
   formDialog({
     title: "Retire this item",
     fields: [
-      h("p.muted", "Agents stop being told it, and whatever it overrode comes back. You can restore it."),
+      h(
+        "p.muted",
+        "Agents stop being told it, and whatever it overrode comes back. You can restore it.",
+      ),
       field("Reason", input("reason")),
     ],
     verb: "Retire",
@@ -88,7 +105,16 @@ export const promoteItem = (item) =>
   formDialog({
     title: "Propose it to a wider scope",
     fields: [
-      field("To", select("to", pathsTo(item.scope.path).slice(1, -1).reverse().map((path) => [path, path]))),
+      field(
+        "To",
+        select(
+          "to",
+          pathsTo(item.scope.path)
+            .slice(1, -1)
+            .reverse()
+            .map((path) => [path, path]),
+        ),
+      ),
       field("Text", textarea("text", item.text, { required: true }), "A reviewer there decides."),
       field("Reason", input("reason")),
     ],
@@ -110,12 +136,21 @@ export const addScope = (parent) =>
     fields: [
       field("Name", input("name", "", { required: true })),
       field("Slug", input("slug", "", { required: true }), `Its path will be ${parent.path}/slug.`),
-      field("Level", select("level", ["WORKSPACE", "GROUP", ...(parent.level === "GROUP" ? [] : ["DEPARTMENT"])])),
+      field(
+        "Level",
+        select("level", [
+          "WORKSPACE",
+          "GROUP",
+          ...(parent.level === "GROUP" ? [] : ["DEPARTMENT"]),
+        ]),
+      ),
     ],
     verb: "Create",
     done: "Created",
     async save(values) {
-      const { scopeCreate } = await request(CREATE_SCOPE, { input: { parent: parent.path, ...values } });
+      const { scopeCreate } = await request(CREATE_SCOPE, {
+        input: { parent: parent.path, ...values },
+      });
       forgetDirectory();
       go(link("organization", { scope: scopeCreate.scope.path }));
     },

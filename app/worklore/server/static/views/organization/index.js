@@ -21,14 +21,19 @@ export default async function organization(params) {
     itemList(path, params),
     params.item && orFailure(itemDetails(params.item)),
   ]);
-  const scope = found(all.find((candidate) => candidate.path === path), "scope");
+  const scope = found(
+    all.find((candidate) => candidate.path === path),
+    "scope",
+  );
   const branches = !["PLATFORM", "WORKSPACE"].includes(scope.level);
   const actions = [
     linkButton("Compose here", link("composed", { scope: path })),
     branches && administers(path) && button("New scope", () => addScope(scope)),
-    holds("WRITER", path) && button("Add knowledge", () => addItem(path), { look: "primary", key: "n" }),
+    holds("WRITER", path) &&
+      button("Add knowledge", () => addItem(path), { look: "primary", key: "n" }),
   ];
-  return page({ title: scope.name, trail: path, actions },
+  return page(
+    { title: scope.name, trail: scope.depth > 1 && path, actions },
     pane({ label: "Scopes", look: "rail" }, tree(all, path)),
     pane({ label: "Knowledge", key: path }, counts, list),
     details && drawer("item", "Item", details),

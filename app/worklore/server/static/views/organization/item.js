@@ -6,7 +6,7 @@ import { moment, nameOf, percent } from "../../lib/format.js";
 import { link } from "../../lib/router.js";
 import { holds } from "../../lib/session.js";
 import { tag, when } from "../../ui/badges.js";
-import { button, linkButton } from "../../ui/controls.js";
+import { button, copyButton, linkButton } from "../../ui/controls.js";
 import { audienceOf, itemBadges, itemCard } from "../../ui/knowledge.js";
 import { pagedRows, pages } from "../../ui/lists.js";
 import { facts, notice, section } from "../../ui/page.js";
@@ -34,7 +34,10 @@ const HISTORY = gql`query History($id: ID!, $after: String, $first: Int!) {
 const ROLE_FOR = { MEMORY: "WRITER", LEARNING: "REVIEWER", SKILL: "REVIEWER", GUIDELINE: "ADMIN" };
 
 export async function itemDetails(id) {
-  const [{ node }, history] = await Promise.all([request(ITEM, { id }), pages((after) => versions(id, after))]);
+  const [{ node }, history] = await Promise.all([
+    request(ITEM, { id }),
+    pages((after) => versions(id, after)),
+  ]);
   const item = found(node, "item");
   return [
     h("div.meta", itemBadges(item)),
@@ -50,10 +53,14 @@ export async function itemDetails(id) {
       "True from": item.validFrom && moment(item.validFrom),
       "True until": item.validUntil && moment(item.validUntil),
       Expires: item.expiresAt && moment(item.expiresAt),
-      Id: h("code", item.id),
+      Id: h("div.cluster", h("code.grow.clip", item.id), copyButton("id", item.id)),
     }),
     item.metadata && section("Metadata", code(item.metadata)),
-    item.overrides.length > 0 && section("Overrides", item.overrides.map((loser) => itemCard(loser))),
+    item.overrides.length > 0 &&
+      section(
+        "Overrides",
+        item.overrides.map((loser) => itemCard(loser)),
+      ),
     section("History", pagedRows(history, version)),
   ];
 }
@@ -70,15 +77,27 @@ function actions(item) {
 
 /** A page of versions, each with the text before it. The last one's is on the next page. */
 async function versions(id, after) {
-  const read = async (variables) => found((await request(HISTORY, { id, ...variables })).node, "item").versions;
+  const read = async (variables) =>
+    found((await request(HISTORY, { id, ...variables })).node, "item").versions;
   const { nodes, pageInfo } = await read({ after, first: 10 });
-  const older = pageInfo.hasNextPage ? (await read({ after: pageInfo.endCursor, first: 1 })).nodes : [];
+  const older = pageInfo.hasNextPage
+    ? (await read({ after: pageInfo.endCursor, first: 1 })).nodes
+    : [];
   const earlier = [...nodes.slice(1), ...older];
-  return { nodes: nodes.map((node, index) => ({ ...node, before: earlier[index]?.text })), pageInfo };
+  return {
+    nodes: nodes.map((node, index) => ({ ...node, before: earlier[index]?.text })),
+    pageInfo,
+  };
 }
 
 const version = ({ number, text, before, author, createdAt }) =>
-  h("div.row",
-    h("div.meta", h("strong", `Version ${number}`), author && nameOf(author), h("span.push", when(createdAt))),
+  h(
+    "div.row",
+    h(
+      "div.meta",
+      h("strong", `Version ${number}`),
+      author && nameOf(author),
+      h("span.push", when(createdAt)),
+    ),
     before === text ? h("p.muted", "The text stayed the same.") : textDiff(before ?? text, text),
   );

@@ -19,35 +19,66 @@ const COUNTS = gql`query Counts($path: String!) {
 
 export async function matrix(path, params) {
   const levels = await Promise.all(
-    pathsTo(path).map(async (step) => found((await request(COUNTS, { path: step })).scope, "scope")),
+    pathsTo(path).map(async (step) =>
+      found((await request(COUNTS, { path: step })).scope, "scope"),
+    ),
   );
   const audiences = Object.keys(AUDIENCES);
-  const most = Math.max(1, ...levels.flatMap((scope) => audiences.map((about) => scope[about].totalCount)));
+  const most = Math.max(
+    1,
+    ...levels.flatMap((scope) => audiences.map((about) => scope[about].totalCount)),
+  );
 
   function cell(scope, about) {
     const total = scope[about].totalCount;
     const chosen = scope.path === (params.from ?? path) && about === params.about;
     const narrowed = chosen ? {} : { from: scope.path !== path && scope.path, about };
-    return h("td", h("a", {
-      href: link("organization", { scope: path, ...narrowed }),
-      class: !total && "muted",
-      style: { "--heat": Math.sqrt(total / most) },
-      "data-key": `${scope.path} ${about}`,
-      "aria-current": chosen,
-      "aria-label": `${number(total)} in ${scope.name} about ${AUDIENCES[about].toLowerCase()}`,
-    }, number(total)));
+    return h(
+      "td",
+      h(
+        "a",
+        {
+          href: link("organization", { scope: path, ...narrowed }),
+          class: !total && "muted",
+          style: { "--heat": Math.sqrt(total / most) },
+          "data-key": `${scope.path} ${about}`,
+          "aria-current": chosen,
+          "aria-label": `${number(total)} in ${scope.name} about ${AUDIENCES[about].toLowerCase()}`,
+        },
+        number(total),
+      ),
+    );
   }
 
-  return h("table.matrix",
-    h("thead", h("tr",
-      ["Applies here from", ...Object.values(AUDIENCES)].map((heading) => h("th", { scope: "col" }, heading)),
-    )),
-    h("tbody", levels.map((scope) => h("tr",
-      h("th", { scope: "row" }, h("div.cluster",
-        icon(scope.level), scope.name,
-        scope.level !== "PLATFORM" && h("span.muted.small.wide-only", sentence(scope.level)),
-      )),
-      audiences.map((about) => cell(scope, about)),
-    ))),
+  return h(
+    "table.matrix",
+    h(
+      "thead",
+      h(
+        "tr",
+        ["Applies here from", ...Object.values(AUDIENCES)].map((heading) =>
+          h("th", { scope: "col" }, heading),
+        ),
+      ),
+    ),
+    h(
+      "tbody",
+      levels.map((scope) =>
+        h(
+          "tr",
+          h(
+            "th",
+            { scope: "row" },
+            h(
+              "div.cluster",
+              icon(scope.level),
+              scope.name,
+              scope.level !== "PLATFORM" && h("span.muted.small.wide-only", sentence(scope.level)),
+            ),
+          ),
+          audiences.map((about) => cell(scope, about)),
+        ),
+      ),
+    ),
   );
 }

@@ -38,7 +38,9 @@ export function tree(scopes, chosen) {
 
   function show() {
     for (const [path, element] of entries) {
-      element.hidden = pathsTo(path).slice(0, -1).some((above) => folded.has(above));
+      element.hidden = pathsTo(path)
+        .slice(0, -1)
+        .some((above) => folded.has(above));
       if (element.ariaExpanded) element.ariaExpanded = !folded.has(path);
     }
   }
@@ -52,8 +54,10 @@ export function tree(scopes, chosen) {
       ArrowUp: () => shown[at - 1]?.focus(),
       Home: () => shown[0].focus(),
       End: () => shown.at(-1).focus(),
-      ArrowRight: () => (expanded === "false" ? fold(path, false) : expanded && shown[at + 1].focus()),
-      ArrowLeft: () => (expanded === "true" ? fold(path, true) : entries.get(pathsTo(path).at(-2))?.focus()),
+      ArrowRight: () =>
+        expanded === "false" ? fold(path, false) : expanded && shown[at + 1].focus(),
+      ArrowLeft: () =>
+        expanded === "true" ? fold(path, true) : entries.get(pathsTo(path).at(-2))?.focus(),
     }[event.key];
     if (!action) return;
     event.preventDefault();

@@ -35,22 +35,44 @@ export default async function runs({ agent, show, run }) {
   const chosen = run ?? listed.first.nodes[0]?.id;
 
   const draw = (node) =>
-    row({ param: "run", id: node.id, chosen },
-      h("div.cluster",
+    row(
+      { param: "run", id: node.id, chosen },
+      h(
+        "div.cluster",
         h("strong.grow.clip", runName(node)),
         node.status !== "SUCCEEDED" && badge(node.status),
         node.verdict && badge(node.verdict),
       ),
-      h("div.meta", nameOf(node.recorder), node.durationMs && ` · ${duration(node.durationMs)}`, h("span.push", when(node.startedAt))),
+      h(
+        "div.meta",
+        nameOf(node.recorder),
+        node.durationMs && ` · ${duration(node.durationMs)}`,
+        h("span.push", when(node.startedAt)),
+      ),
     );
 
-  return page({ title: "Runs", trail: "What agents did, and what reviewers made of it" },
-    pane({ label: "Runs", look: "queue" },
-      filters({ run: null },
-        choice("Agent", "agent", [["", "All agents"], ...known.map((one) => [one.handle, nameOf(one)])], agent),
-        choice("Show", "show", Object.entries(SHOW).map(([name, [label]]) => [name, label]), show),
+  return page(
+    { title: "Runs", trail: "What agents did, and what reviewers made of it" },
+    pane(
+      { label: "Runs", look: "queue" },
+      filters(
+        { run: null },
+        choice(
+          "Agent",
+          "agent",
+          [["", "All agents"], ...known.map((one) => [one.handle, nameOf(one)])],
+          agent,
+        ),
+        choice(
+          "Show",
+          "show",
+          Object.entries(SHOW).map(([name, [label]]) => [name, label]),
+          show,
+        ),
       ),
-      listed.first.nodes.length ? pagedRows(listed, draw) : empty("No runs", "A run is read by its recorder and its scope's reviewers."),
+      listed.first.nodes.length
+        ? pagedRows(listed, draw)
+        : empty("No runs", "A run is read by its recorder and its scope's reviewers."),
     ),
     pane({ label: "Trace", key: chosen }, chosen && (await orFailure(trace(chosen)))),
   );

@@ -34,16 +34,28 @@ export async function trace(id) {
   const reviews = run.reviews.nodes.filter((review) => !review.superseded);
   const listed = (title, entries, draw) => entries.length > 0 && section(title, entries.map(draw));
   return [
-    h("div.cluster", h("strong.lead", runName(run)), badge(run.status), run.verdict && badge(run.verdict)),
-    h("div.cluster",
-      holds("REVIEWER", run.scope.path) && button("Review", () => reviewRun(run), { look: "primary", key: "r" }),
-      reviews.length > 0 && holds("WRITER", run.scope.path) &&
+    h(
+      "div.cluster",
+      h("strong.lead", runName(run)),
+      badge(run.status),
+      run.verdict && badge(run.verdict),
+    ),
+    h(
+      "div.cluster",
+      holds("REVIEWER", run.scope.path) &&
+        button("Review", () => reviewRun(run), { look: "primary", key: "r" }),
+      reviews.length > 0 &&
+        holds("WRITER", run.scope.path) &&
         button("Propose a learning", () => proposeLearning(run, reviews), { key: "p" }),
     ),
     run.failure && notice("red", run.failure),
     particulars(run),
     run.capture !== "FULL" && notice("grey", "Policy keeps no input or output for this run."),
-    h("div.pair", run.input !== null && section("Input", code(run.input)), run.output !== null && section("Output", code(run.output))),
+    h(
+      "div.pair",
+      run.input !== null && section("Input", code(run.input)),
+      run.output !== null && section("Output", code(run.output)),
+    ),
     listed("Reviews", reviews, (review) => reviewCard(review, run)),
     listed("Tool calls", run.tools, (call) => toolCall(call, run)),
     listed("Checks", run.checks, check),
@@ -52,24 +64,32 @@ export async function trace(id) {
 }
 
 function particulars({ workflowVersion: version, ...run }) {
-  const place = version && link("workflows", { workflow: version.workflow.id, version: version.id, step: run.step });
+  const place =
+    version &&
+    link("workflows", { workflow: version.workflow.id, version: version.id, step: run.step });
   return facts({
     "Run by": `${nameOf(run.recorder)} in ${run.scope.path}`,
     Started: moment(run.startedAt),
-    Workflow: version && h("a", { href: place }, `${version.workflow.name}, version ${version.number}`),
+    Workflow:
+      version && h("a", { href: place }, `${version.workflow.name}, version ${version.number}`),
     Step: run.step,
     Model: run.model,
     Took: run.durationMs && duration(run.durationMs),
-    Tokens: run.inputTokens && `${number(run.inputTokens)} in, ${number(run.outputTokens ?? 0)} out`,
+    Tokens:
+      run.inputTokens && `${number(run.inputTokens)} in, ${number(run.outputTokens ?? 0)} out`,
   });
 }
 
 const toolCall = (call, run) =>
-  h("details.card",
-    h("summary.cluster",
+  h(
+    "details.card",
+    h(
+      "summary.cluster",
       badge(call.status),
       h("code.grow", call.name),
-      call.durationMs && run.durationMs && h("span.meter", { style: { "--share": call.durationMs / run.durationMs } }),
+      call.durationMs &&
+        run.durationMs &&
+        h("span.meter", { style: { "--share": call.durationMs / run.durationMs } }),
       h("span.muted.small", duration(call.durationMs)),
     ),
     h("div.pair", section("Arguments", code(call.arguments)), section("Result", code(call.result))),
@@ -79,5 +99,8 @@ const check = ({ kind, name, result, detail }) =>
   h("div.cluster", badge(result), name ?? sentence(kind), h("span.muted", detail));
 
 const told = ({ number: version, text, knowledge }) =>
-  itemCard({ ...knowledge, text },
-    version !== knowledge.version && h("div.meta", `This was version ${version}. It has been revised since.`));
+  itemCard(
+    { ...knowledge, text },
+    version !== knowledge.version &&
+      h("div.meta", `This was version ${version}. It has been revised since.`),
+  );

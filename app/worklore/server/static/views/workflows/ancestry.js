@@ -33,12 +33,21 @@ export async function draw({ version: chosen }) {
     heading: workflow.name,
     text: message ? `v${number}: ${message}` : `Version ${number}`,
     note: `${nameOf(author)}, ${ago(createdAt)}`,
-    href: link("workflows", { workflow: workflow.id, version: id, tab: id === chosen ? null : name }),
+    href: link("workflows", {
+      workflow: workflow.id,
+      version: id,
+      tab: id === chosen ? null : name,
+    }),
   }));
   const edges = versions.flatMap(({ id, parents }) =>
-    parents.filter((parent) => ids.has(parent.id)).map((parent) => ({ source: parent.id, target: id })));
-  return pane({ label: title, look: "flush" },
-    sides.some((side) => side.pageInfo.hasNextPage) && notice("grey", "These are the nearest versions. Open a far one to go on from there."),
+    parents
+      .filter((parent) => ids.has(parent.id))
+      .map((parent) => ({ source: parent.id, target: id })),
+  );
+  return pane(
+    { label: title, look: "flush" },
+    sides.some((side) => side.pageInfo.hasNextPage) &&
+      notice("grey", "These are the nearest versions. Open a far one to go on from there."),
     graph({ label: "Ancestry graph", key: `ancestry ${chosen}`, nodes, edges, chosen }),
   );
 }

@@ -28,9 +28,15 @@ const DIFF = gql`query Diff($version: ID!, $from: ID!) {
       diff(from: $from) {
         isEmpty
         fields { ...Changed }
-        steps { added { key name } removed { key name } changed { after { key name } fields { ...Changed } } }
-        edges { added { ...Ends } removed { ...Ends } changed { after { ...Ends } fields { ...Changed } } }
-        elements { added { key name } removed { key name } changed { after { key name } fields { ...Changed } } }
+        steps {
+          added { key name } removed { key name } changed { after { key name } fields { ...Changed } }
+        }
+        edges {
+          added { ...Ends } removed { ...Ends } changed { after { ...Ends } fields { ...Changed } }
+        }
+        elements {
+          added { key name } removed { key name } changed { after { key name } fields { ...Changed } }
+        }
       }
     }
   }
@@ -48,15 +54,31 @@ export async function draw(params) {
       .map(({ id, number, workflow: { name: of } }) => [id, `${of}, version ${number}`]),
   );
   const from = params.from ?? [...others.keys()][0];
-  if (!from) return pane({ label: title }, empty("Nothing to compare with", "This is the workflow's only version."));
+  if (!from)
+    return pane(
+      { label: title },
+      empty("Nothing to compare with", "This is the workflow's only version."),
+    );
 
-  const { before, node: { definition, diff } } = await request(DIFF, { version, from });
+  const {
+    before,
+    node: { definition, diff },
+  } = await request(DIFF, { version, from });
   const [steps, edges, elements] = [diff.steps, diff.edges, diff.elements].map(flatten);
   const marks = new Map([...steps, ...edges].map(({ key, mark }) => [key, mark]));
-  const listed = (heading, changes) => changes.length > 0 && section(heading, changes.map((change) => card(change, params.step)));
+  const listed = (heading, changes) =>
+    changes.length > 0 &&
+    section(
+      heading,
+      changes.map((change) => card(change, params.step)),
+    );
   return [
-    pane({ label: "Both versions", look: "flush" }, diagram(withRemoved(definition, before.definition, marks), params, { marks })),
-    pane({ label: title, look: "queue" },
+    pane(
+      { label: "Both versions", look: "flush" },
+      diagram(withRemoved(definition, before.definition, marks), params, { marks }),
+    ),
+    pane(
+      { label: title, look: "queue" },
       filters({}, field("Compared with", select("from", [...others], from))),
       diff.isEmpty && empty("No difference", "Moving a box is not a change."),
       listed("Steps", steps),
@@ -75,16 +97,30 @@ const flatten = ({ added, changed, removed }) => [
 
 /** The newer definition, with what it removed still in its old place. */
 function withRemoved(newer, older, marks) {
-  const both = (group) => [...(newer[group] ?? []), ...(older[group] ?? []).filter(({ key }) => marks.get(key) === "REMOVED")];
-  const gone = (drawn = {}) => Object.fromEntries(Object.entries(drawn).filter(([key]) => marks.get(key) === "REMOVED"));
+  const both = (group) => [
+    ...(newer[group] ?? []),
+    ...(older[group] ?? []).filter(({ key }) => marks.get(key) === "REMOVED"),
+  ];
+  const gone = (drawn = {}) =>
+    Object.fromEntries(Object.entries(drawn).filter(([key]) => marks.get(key) === "REMOVED"));
   const placed = (group) => ({ ...gone(older.layout?.[group]), ...newer.layout?.[group] });
-  return { ...newer, steps: both("steps"), edges: both("edges"), layout: { shapes: placed("shapes"), routes: placed("routes") } };
+  return {
+    ...newer,
+    steps: both("steps"),
+    edges: both("edges"),
+    layout: { shapes: placed("shapes"), routes: placed("routes") },
+  };
 }
 
 const card = ({ key, name: label, source, target, mark, fields = [] }, chosen) =>
-  h("div.card", { class: key === chosen && "distinct" },
+  h(
+    "div.card",
+    { class: key === chosen && "distinct" },
     h("div.cluster", badge(mark), source ? `${source} → ${target}` : (label ?? key)),
     fields.map(fieldChange),
   );
 
-const fieldChange = (change) => [h("code.muted", change.field), codeDiff(change.before, change.after)];
+const fieldChange = (change) => [
+  h("code.muted", change.field),
+  codeDiff(change.before, change.after),
+];

@@ -16,9 +16,10 @@ const TASK = { width: 136, height: 68 };
  */
 export function paging({ steps = [], layout: { shapes = {} } = {} }) {
   const subWorkflows = new Set(steps.map((step) => step.key));
-  const [main] = [...Map.groupBy(Object.values(shapes), (shape) => shape.diagram)]
-    .filter(([page]) => page && !subWorkflows.has(page))
-    .sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
+  const [main] =
+    [...Map.groupBy(Object.values(shapes), (shape) => shape.diagram)]
+      .filter(([page]) => page && !subWorkflows.has(page))
+      .sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
   return ({ key, container }) => {
     const page = shapes[key] ? shapes[key].diagram : container;
     return page && page !== main ? page : "";
@@ -30,14 +31,18 @@ export function arrange(definition, page) {
   const { edges = [], layout: { shapes = {} } = {} } = definition;
   const pageOf = paging(definition);
   const steps = (definition.steps ?? []).filter((step) => pageOf(step) === page);
-  const elements = (definition.elements ?? []).filter((element) => shapes[element.key]?.width && pageOf(element) === page);
+  const elements = (definition.elements ?? []).filter(
+    (element) => shapes[element.key]?.width && pageOf(element) === page,
+  );
   const boxes = new Map();
   for (const { key, kind } of [...elements, ...steps]) {
     if (shapes[key]) boxes.set(key, boxOf(shapes[key], kind));
   }
 
   // Steps without a shape go beneath whatever has one.
-  const loose = new Map(steps.filter(({ key }) => !boxes.has(key)).map(({ key, kind }) => [key, SIZES[kind] ?? TASK]));
+  const loose = new Map(
+    steps.filter(({ key }) => !boxes.has(key)).map(({ key, kind }) => [key, SIZES[kind] ?? TASK]),
+  );
   const laidOut = layOut(
     [...loose].map(([id, size]) => ({ id, ...size })),
     edges.filter(({ source, target }) => loose.has(source) && loose.has(target)),
@@ -49,7 +54,10 @@ export function arrange(definition, page) {
   return { steps, elements, boxes };
 }
 
-/** A shape that gives only a corner stands for a task's cell, and a smaller step lies in its middle. */
+/**
+ * A shape that gives only a corner stands for a task's cell, and a smaller step lies in its
+ * middle.
+ */
 function boxOf({ x, y, width, height }, kind) {
   if (width && height) return { x, y, width, height };
   const size = SIZES[kind] ?? TASK;
@@ -68,7 +76,8 @@ export function route(points, from, to) {
   const level = Math.abs(start[1] - end[1]) < 1;
   const spot = between(start, end);
   // A straight line back along a row would cross every step between its ends.
-  if (level && to.x <= from.x) return { d: curve(from, to), spot: [spot[0], from.y + from.height + 44] };
+  if (level && to.x <= from.x)
+    return { d: curve(from, to), spot: [spot[0], from.y + from.height + 44] };
   return { d: to.x >= from.x + from.width ? curve(from, to) : `M${start}L${end}`, spot };
 }
 
@@ -77,6 +86,7 @@ const between = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
 /** Where the line from a box's middle towards another's leaves it. */
 function rim(box, towards) {
   const [[x, y], [farX, farY]] = [middleOf(box), middleOf(towards)];
-  const reach = Math.max(Math.abs(farX - x) / (box.width / 2), Math.abs(farY - y) / (box.height / 2)) || 1;
+  const reach =
+    Math.max(Math.abs(farX - x) / (box.width / 2), Math.abs(farY - y) / (box.height / 2)) || 1;
   return [x + (farX - x) / reach, y + (farY - y) / reach];
 }

@@ -54,17 +54,30 @@ async function all({ under }) {
     scopeOptions(),
   ]);
   const columns = {
-    Name: ({ id, name }) => h("a", { href: link("workflows", { workflow: id }) }, h("strong", name)),
+    Name: ({ id, name }) =>
+      h("a", { href: link("workflows", { workflow: id }) }, h("strong", name)),
     Workspace: ({ scope }) => scope.path,
-    "Forked from": ({ upstream, divergence }) => upstream && h("div.cluster", upstream.name,
-      divergence?.ahead > 0 && badge("OPEN", `${divergence.ahead} ahead`),
-      divergence?.behind > 0 && badge("STALE", `${divergence.behind} behind`)),
+    "Forked from": ({ upstream, divergence }) =>
+      upstream &&
+      h(
+        "div.cluster",
+        upstream.name,
+        divergence?.ahead > 0 && badge("OPEN", `${divergence.ahead} ahead`),
+        divergence?.behind > 0 && badge("STALE", `${divergence.behind} behind`),
+      ),
     Version: ({ head }) => head.number,
     Changed: ({ head }) => when(head.createdAt),
   };
-  return page({ title: "Workflows", actions: filters({}, choice("Scope", "under", scopes, under)) },
-    pane({ label: "All workflows" }, listed.first.nodes.length
-      ? pagedTable(listed, "Workflows", columns)
-      : empty("No workflows here", "Import a BPMN or n8n file through the API, and it is drawn here.")),
+  return page(
+    { title: "Workflows", actions: filters({}, choice("Scope", "under", scopes, under)) },
+    pane(
+      { label: "All workflows" },
+      listed.first.nodes.length
+        ? pagedTable(listed, "Workflows", columns)
+        : empty(
+            "No workflows here",
+            "Import a BPMN or n8n file through the API, and it is drawn here.",
+          ),
+    ),
   );
 }

@@ -35,7 +35,10 @@ const STEP = gql`query Step($version: ID!, $step: String!) {
 
 export async function draw(params) {
   const { version, step } = params;
-  const [{ node }, details] = await Promise.all([request(VERSION, { version }), step && orFailure(stepDetails(version, step))]);
+  const [{ node }, details] = await Promise.all([
+    request(VERSION, { version }),
+    step && orFailure(stepDetails(version, step)),
+  ]);
   const { definition, steps } = found(node, "version");
   const tallies = new Map(steps.map(({ key, knowledge }) => [key, knowledge.totalCount]));
   return [
@@ -46,7 +49,12 @@ export async function draw(params) {
 
 async function stepDetails(version, key) {
   const step = found((await request(STEP, { version, step: key })).node?.step, "step");
-  const { contract, called, lastChange: { action, version: changed }, knowledge: { nodes: items } } = step;
+  const {
+    contract,
+    called,
+    lastChange: { action, version: changed },
+    knowledge: { nodes: items },
+  } = step;
   return [
     h("div.cluster", h("strong.lead", step.name ?? step.key), badge(step.kind)),
     contract?.task && prose(contract.task),
@@ -55,9 +63,17 @@ async function stepDetails(version, key) {
       Type: step.type,
       Model: contract?.model,
       Calls: called && h("a", { href: link("workflows", { workflow: called.id }) }, called.name),
-      [sentence(action)]: [`In version ${changed.number} by ${nameOf(changed.author)}, `, when(changed.createdAt)],
+      [sentence(action)]: [
+        `In version ${changed.number} by ${nameOf(changed.author)}, `,
+        when(changed.createdAt),
+      ],
     }),
-    section("Its knowledge", items.length ? items.map((item) => itemCard(item)) : h("p.muted", "Nothing is attached to this step.")),
+    section(
+      "Its knowledge",
+      items.length
+        ? items.map((item) => itemCard(item))
+        : h("p.muted", "Nothing is attached to this step."),
+    ),
     Object.keys(step.settings).length > 0 && section("Settings", code(step.settings)),
     contract?.inputSchema && section("Input schema", code(contract.inputSchema)),
     contract?.outputSchema && section("Output schema", code(contract.outputSchema)),
