@@ -2,11 +2,11 @@
 
 import inspect
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from functools import wraps
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NoReturn, TypeVar
 
 import typer
 from typer.core import TyperGroup
@@ -84,6 +84,12 @@ def group(name: str, help: str, panel: Panel, default: str | None = None) -> typ
     return verbs
 
 
+def fail(code: str, message: str, details: Mapping[str, object], json: bool) -> NoReturn:
+    failure = {"error": {**details, "code": code, "message": message}}
+    print(as_json(failure) if json else printable(f"Error: {message}"), file=sys.stderr)
+    raise typer.Exit(EXIT_CODES.get(code, 1)) from None
+
+
 def command(within: Panel | typer.Typer, name: str | None = None) -> Callable[[F], F]:
     """The function takes a `Session`, and then its own arguments and options."""
 
@@ -94,12 +100,7 @@ def command(within: Panel | typer.Typer, name: str | None = None) -> Callable[[F
             try:
                 function(cli, **given)
             except WorkloreError as error:
-                if cli.json:
-                    failure = error.details | {"code": error.code, "message": str(error)}
-                    print(as_json({"error": failure}), file=sys.stderr)
-                else:
-                    print(printable(f"Error: {error}"), file=sys.stderr)
-                raise typer.Exit(EXIT_CODES.get(error.code, 1)) from None
+                fail(error.code, str(error), error.details, cli.json)
 
         parameters = [*inspect.signature(function).parameters.values(), *_SHARED][1:]
         vars(run)["__signature__"] = inspect.Signature(parameters)

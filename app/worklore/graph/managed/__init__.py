@@ -1,5 +1,5 @@
 """A Neo4j Community server that Worklore downloads, runs and looks after by itself."""
 
-from worklore.graph.managed.server import ManagedNeo4j
+from worklore.graph.managed.server import ManagedNeo4j, running_in
 
-__all__ = ["ManagedNeo4j"]
+__all__ = ["ManagedNeo4j", "running_in"]

@@ -1,6 +1,7 @@
 """The folder that a managed Neo4j lives in: its lock, password, settings and log."""
 
 import os
+import re
 import secrets
 import shutil
 from collections.abc import Iterator
@@ -48,6 +49,18 @@ class Home:
         finally:
             lock.release()
 
+    def port_in_use(self) -> int | None:
+        """The port of its Neo4j, if somebody holds the folder. A port alone may be stale."""
+        settings = self.conf / "neo4j.conf"
+        if not settings.exists():
+            return None
+        try:
+            with FileLock(self.folder / "owner.lock", blocking=False):
+                return None
+        except Timeout:
+            found = re.search(r"bolt\.listen_address=.*:(\d+)", settings.read_text("utf-8"))
+            return int(found[1]) if found else None
+
     def configure(self, port: int, page_cache: str) -> None:
         settings = Template(_SETTINGS.read_text(encoding="utf-8"))
         self.conf.mkdir(exist_ok=True)
@@ -63,6 +76,9 @@ class Home:
             self._unfinished.touch()
         if not self.logins[0].exists():
             self._set_password(jars)
+        return self.password()
+
+    def password(self) -> str:
         if not self.password_file.exists():
             raise self.wrong_password()
         return self.password_file.read_text(encoding="utf-8", errors="replace").strip()

@@ -8,7 +8,7 @@ import threading
 import time
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from neo4j import GraphDatabase
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
@@ -187,6 +187,20 @@ class ManagedNeo4j:
                 if self._process:
                     java.end(self._process)
                 pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
+
+
+class Login(NamedTuple):
+    uri: str
+    user: str
+    password: str
+
+
+def running_in(folder: Path) -> Login | None:
+    """How to reach the Neo4j that another Worklore is running in `folder`, if one is."""
+    home = Home(folder)
+    if port := home.port_in_use():
+        return Login(f"bolt://{_HOST}:{port}", ManagedNeo4j.user, home.password())
+    return None
 
 
 def _free_port() -> int:
