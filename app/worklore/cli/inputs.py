@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from worklore.client import InvalidInput, LimitExceeded, Worklore, WorkloreError
+from worklore.client.calls.knowledge import Kind
 
 FILE_BYTES = 16_000_000
 
@@ -79,6 +80,7 @@ def _instant(text: str) -> datetime:
 Id = Annotated[str, typer.Argument(help="Its id.")]
 Name = Annotated[str | None, typer.Option(help="Its name for people.")]
 Limit = Annotated[int, typer.Option(min=0, help="The most to show, or 0 for all.")]
+AsOf = Annotated[datetime | None, time_option("As things stood then.")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 Actor = Annotated[str, typer.Argument(help="A user's or an agent's handle.")]
 ScopePath = Annotated[str, typer.Argument(help="A scope's path.", autocompletion=complete_scope)]
@@ -86,3 +88,5 @@ Under = Annotated[
     str | None,
     typer.Argument(help="A scope. By default, the organization.", autocompletion=complete_scope),
 ]
+Kinds = Annotated[list[Kind] | None, typer.Option(case_sensitive=False, help="Only these kinds.")]
+Tagged = Annotated[list[str] | None, typer.Option("--tag", help="Only items with all these.")]

@@ -54,11 +54,7 @@ _ANCHORS = {
     "scope": "Scope",
     "desk": "Scope",
     "versionId": "KnowledgeVersion",
-    "knowledge": "Knowledge",
     "head": "WorkflowVersion",
-    "invocation": "Invocation",
-    "proposal": "Proposal",
-    "run": "Run",
 }
 # JSON could spell an id with these, past the search for ids. No writer of ours uses them.
 _ESCAPED_LETTER = re.compile(r"(?<!\\)(?:\\\\)*\\u00(?:3[0-9]|5[fF]|6|7[0-9aA])")
@@ -140,8 +136,9 @@ def _check_node(spool: Spool, organization: str, node: Node) -> None:
         return
     for name in _ANCHORS.keys() & held.keys():
         at_platform = kind == "Proposal" and name == "desk" and held[name] == PLATFORM
+        unwritten = name == "versionId" and "awaits" in held
         _require(
-            at_platform or spool.defines(held[name], _ANCHORS[name]),
+            at_platform or unwritten or spool.defines(held[name], _ANCHORS[name]),
             f"`{name}` names no {_ANCHORS[name]} of this file",
         )
     if "partition" in held:

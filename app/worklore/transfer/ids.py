@@ -115,7 +115,7 @@ def _note_mentions(spool: Spool) -> None:
         spool.db.executemany(insert, mentions(node, spool.line(node)))
     for line, link in spool.links():
         spool.db.executemany(insert, mentions(link, line))
-        if isinstance(link.target, str):
+        if isinstance(link.target, str) and ID.fullmatch(link.target):
             spool.db.execute(insert, (link.target, True, line))
 
 

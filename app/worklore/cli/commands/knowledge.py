@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from worklore.cli.inputs import (
+    AsOf,
     Id,
     Limit,
     Yes,
@@ -27,6 +28,8 @@ Source = Annotated[str | None, typer.Option(help="Where it came from.")]
 Metadata = Annotated[str | None, typer.Option(help="Your own JSON, or @file.")]
 Overrides = Annotated[list[str] | None, typer.Option(help="The id of an item that it hides.")]
 Observed = Annotated[datetime | None, time_option("When it was said or seen.")]
+ValidFrom = Annotated[datetime | None, time_option("When it starts to apply.")]
+ValidUntil = Annotated[datetime | None, time_option("When it stops applying.")]
 Expires = Annotated[datetime | None, time_option("When it stops being served.")]
 
 
@@ -54,13 +57,15 @@ def remember(
     metadata: Metadata = None,
     overrides: Overrides = None,
     observed: Observed = None,
+    valid_from: ValidFrom = None,
+    valid_until: ValidUntil = None,
     expires: Expires = None,
 ) -> None:
     """Store an item. Using a --key again in one place revises that item."""
     details = _content(tags, confidence, pinned, source, metadata, overrides, observed, expires)
     details |= given(scope=scope, kind=kind, key=key, about=about, actor=actor, thread=thread)
     details |= given(session=session, run_key=run_key, document=document)
-    details |= given(workflow=workflow, step=step)
+    details |= given(workflow=workflow, step=step, valid_from=valid_from, valid_until=valid_until)
     _report(cli, "Stored", cli.lore.remember(text_or_stdin(text), **details))
 
 
@@ -77,10 +82,13 @@ def revise(
     metadata: Metadata = None,
     overrides: Overrides = None,
     observed: Observed = None,
+    valid_from: ValidFrom = None,
+    valid_until: ValidUntil = None,
     expires: Expires = None,
 ) -> None:
     """Append a version to an item. What you leave out stays."""
     changes = _content(tags, confidence, pinned, source, metadata, overrides, observed, expires)
+    changes |= given(valid_from=valid_from, valid_until=valid_until)
     text = text and text_or_stdin(text)
     _report(cli, "Revised", cli.lore.revise(id, text, expected_version=expect_version, **changes))
 
@@ -134,11 +142,12 @@ def list_items(
     key: Annotated[str | None, typer.Option(help="Only this key.")] = None,
     containing: Annotated[str | None, typer.Option("--words", help="Only with these.")] = None,
     tags: Tags = None,
+    as_of: AsOf = None,
     limit: Limit = 50,
 ) -> None:
     """List a scope's own items, newest first."""
     items = cli.lore.knowledge(
-        scope, kinds=kind, statuses=status, key=key, tags=tags, words=containing
+        scope, kinds=kind, statuses=status, key=key, tags=tags, words=containing, as_of=as_of
     )
     cli.listing(items, {"ID": lambda item: item.id, "Item": _summary}, limit)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from worklore.cli.inputs import given, scope_option
+from worklore.cli.inputs import AsOf, given, scope_option
 from worklore.cli.registry import Panel, command
 from worklore.cli.session import Session
 from worklore.cli.text import counted, opening, words
@@ -44,10 +44,11 @@ def _view_command(show: Show) -> Show:
         agent: Annotated[str | None, typer.Option(help="See what this agent would.")] = None,
         workflow: Annotated[str | None, typer.Option(help="Add a workflow's items, by id.")] = None,
         step: Annotated[str | None, typer.Option(help="Add those of one of its steps.")] = None,
+        as_of: AsOf = None,
     ) -> None:
         where = given(scope=scope, budget=budget, limit=limit, agent=agent, workflow=workflow)
         where |= given(session=session, run_key=run_key, documents=document, step=step)
-        where |= given(filter=given(kinds=kind, tags=tag) or None)
+        where |= given(filter=given(kinds=kind, tags=tag) or None, as_of=as_of)
         show(cli, " ".join(query) if query else None, where)
 
     run.__doc__ = show.__doc__

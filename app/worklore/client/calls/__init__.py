@@ -2,6 +2,8 @@
 
 from worklore.client.calls.actors import ActorCalls
 from worklore.client.calls.audit import AuditCalls
+from worklore.client.calls.exports import ExportCalls
+from worklore.client.calls.history import HistoryCalls
 from worklore.client.calls.ingest import IngestCalls
 from worklore.client.calls.invocations import InvocationCalls
 from worklore.client.calls.keys import KeyCalls
@@ -13,12 +15,15 @@ from worklore.client.calls.raw import RawCalls
 from worklore.client.calls.recall import RecallCalls
 from worklore.client.calls.runs import RunCalls
 from worklore.client.calls.scopes import ScopeCalls
+from worklore.client.calls.upkeep import UpkeepCalls
 from worklore.client.calls.workflows import WorkflowCalls
 
 
 class Calls(
     ActorCalls,
     AuditCalls,
+    ExportCalls,
+    HistoryCalls,
     IngestCalls,
     InvocationCalls,
     KeyCalls,
@@ -30,6 +35,7 @@ class Calls(
     RecallCalls,
     RunCalls,
     ScopeCalls,
+    UpkeepCalls,
     WorkflowCalls,
 ):
     pass

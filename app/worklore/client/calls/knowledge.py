@@ -47,6 +47,8 @@ class Knowledge(Snippet, frozen=True):
     created_at: datetime
     updated_at: datetime
     observed_at: datetime | None
+    valid_from: datetime | None
+    valid_until: datetime | None
     expires_at: datetime | None
 
 
@@ -73,6 +75,8 @@ class Content(TypedDict, total=False):
     source: str | None
     overrides: Sequence[str] | None
     observed_at: datetime | None
+    valid_from: datetime | None
+    valid_until: datetime | None
     expires_at: datetime | None
 
 
@@ -123,8 +127,8 @@ class Filter(TypedDict, total=False):
 
 
 def listing_items(page: type[Page[T]]) -> Operation[Page[T]]:
-    chain = "scope(path: $scope) { knowledge($page, filter: $filter) {...} }"
-    return paged(chain, page, "scope", scope="String!", filter="KnowledgeFilter")
+    chain = "scope(path: $scope) { knowledge($page, filter: $filter, asOf: $asOf) {...} }"
+    return paged(chain, page, "scope", scope="String!", filter="KnowledgeFilter", asOf="DateTime")
 
 
 GET = node("Knowledge", Knowledge, "item")
@@ -159,9 +163,11 @@ class KnowledgeCalls:
         return GET(id=id)
 
     @listing
-    def knowledge(self, scope: str, **filter: Unpack[Filter]) -> Pages[Knowledge]:
+    def knowledge(
+        self, scope: str, *, as_of: datetime | None = None, **filter: Unpack[Filter]
+    ) -> Pages[Knowledge]:
         """A scope's own items, newest first and before precedence."""
-        return Pages(LIST, {"scope": scope, "filter": filter})
+        return Pages(LIST, {"scope": scope, "filter": filter, "asOf": as_of})
 
     @listing
     def history(self, id: str) -> Pages[Version]:

@@ -1,6 +1,7 @@
 """The composed view, at three levels of detail."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import TypedDict, TypeVar, Unpack
 
 from worklore.client.calls.knowledge import Filter, Snippet
@@ -86,7 +87,7 @@ class Explanation(Prompt, frozen=True):
     omitted: list[Omitted]
 
 
-class Standpoint(TypedDict, total=False):
+class Situation(TypedDict, total=False):
     scope: str | None
     agent: str | None
     session: str | None
@@ -95,6 +96,10 @@ class Standpoint(TypedDict, total=False):
     workflow: str | None
     step: str | None
     filter: Filter | None
+
+
+class Standpoint(Situation, total=False):
+    as_of: datetime | None
     budget: int
     limit: int
 
