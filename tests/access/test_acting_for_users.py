@@ -84,7 +84,7 @@ def test_a_reviewer_previews_an_agent_without_its_private_items(load_world):
 
 
 def test_deleting_an_actor_destroys_what_was_kept_for_it_and_leaves_what_it_shared(
-    load_world, graph
+    load_world, graph, server
 ):
     world = load_world("company")
     private = [
@@ -96,6 +96,7 @@ def test_deleting_an_actor_destroys_what_was_kept_for_it_and_leaves_what_it_shar
 
     world.api("acme").call("userDelete", user="ana")
     world.api("acme").call("agentDelete", agent="bot")
+    server.upkeep.run_due()
 
     assert graph.script("MATCH (n:Knowledge) WHERE n.id IN $ids RETURN n.id", ids=private) == []
     assert world.listed("rev", PAYABLES) == ["shared"]

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 from worklore import audit
 from worklore.access import rules
 from worklore.access.authority import require_command
-from worklore.access.descriptions import Definition, describe
+from worklore.access.descriptions import Definition
 from worklore.access.lookup import get_actor, get_scope, load_actors, load_scopes, organization_of
 from worklore.access.models import (
     PLATFORM,
@@ -24,7 +24,6 @@ from worklore.access.statements import (
     AGENT_IDS,
     CHANGE_ACTOR,
     CREATE_ACTOR,
-    DELETE_ACTOR,
     SET_HOME,
     USERS,
     ChangeParams,
@@ -37,6 +36,7 @@ from worklore.core import limits
 from worklore.core.errors import Conflict, Forbidden, InvalidInput, NotFound
 from worklore.core.ids import new_id
 from worklore.core.paging import Page, Paging, cut, oldest_first
+from worklore.core.time import iso
 from worklore.core.values import Handle, Input, Label, Ref, no_more_than
 from worklore.graph import ById, Tx, WriteTx
 
@@ -141,7 +141,10 @@ def _create(tx: WriteTx, caller: Caller, actor: Actor, action: str, where: Scope
 
 
 def _require_free(tx: Tx, caller: Caller, handle: str) -> None:
-    if load_actors(tx, caller.organization, [handle]):
+    holder = load_actors(tx, caller.organization, [handle]).get(handle)
+    if holder and holder.erasing:
+        raise Conflict("Its last holder is still being erased. Try again shortly.", field="handle")
+    if holder:
         raise Conflict(
             "A user, guest or agent already has it. Choose another, or make a guest a member "
             "with userUpdate.",
@@ -186,12 +189,20 @@ def managed(tx: WriteTx, caller: Caller, ref: str, *, agent: bool) -> Actor:
     return actor
 
 
-def delete_actor(tx: WriteTx, caller: Caller, actor: Actor) -> None:
-    """Remove a `managed` actor with its grants and keys. `privacy` first removes what it kept."""
-    require_another_admin(tx, actor)
-    record_change(tx, caller, actor, "agent.delete" if actor.is_agent else "user.delete", actor.id)
-    describe(tx, actor.id, "")
-    tx.run(DELETE_ACTOR, ById(id=actor.id))
+def set_active(tx: WriteTx, caller: Caller, ref: str, active: bool) -> Actor:
+    """While an actor is deactivated its keys are refused and no agent acts for it. All is kept."""
+    verb = "reactivate" if active else "deactivate"
+    lock_organization(tx, caller)
+    actor = get_actor(tx, caller, ref)
+    require_command(tx, caller, actor, f"{verb} an actor")
+    if active == (actor.deactivated_at is None):
+        return actor
+    if not active:
+        require_another_admin(tx, actor)
+    since = None if active else iso(tx.now())
+    tx.run(CHANGE_ACTOR, ChangeParams(id=actor.id, changes={"deactivatedAt": since}))
+    record_change(tx, caller, actor, f"{'agent' if actor.is_agent else 'user'}.{verb}", actor.id)
+    return get_actor(tx, caller, actor.id)
 
 
 def record_change(tx: WriteTx, caller: Caller, actor: Actor, action: str, *targets: str) -> None:

@@ -97,7 +97,9 @@ def _preview(caller: Caller, agent: Actor, scope: Scope) -> Caller:
 def _read(tx: Tx, params: IdentifyParams) -> tuple[Caller, Identity]:
     found = tx.first(IDENTIFY, params)
     if found is None:
-        raise Unauthenticated("This key is unknown, expired or revoked. Ask an admin for another.")
+        raise Unauthenticated(
+            "This key is unknown, expired or revoked, or its actor is deactivated. Ask an admin."
+        )
     actor, user, _ = found.actors
     represented = None if params.user is None else _represented(actor, user, params)
     caller = Caller(
@@ -107,6 +109,7 @@ def _read(tx: Tx, params: IdentifyParams) -> tuple[Caller, Identity]:
         represented=represented,
         newcomer=represented is not user,
         epoch=found.epoch,
+        erasing=found.erasing,
     )
     return caller, found
 
@@ -117,6 +120,11 @@ def _represented(agent: Actor, user: Actor | None, params: IdentifyParams) -> Ac
     if user and user.organization == agent.organization:
         if user.is_agent:
             raise InvalidInput("That is an agent. Name a user.", field=USER_HEADER)
+        if user.deactivated_at:
+            raise Forbidden(
+                "That user is deactivated or being erased, so nobody acts for them. Ask an admin.",
+                field=USER_HEADER,
+            )
         return user
     if prefix_of(params.user or ""):
         raise NotFound("user", field=USER_HEADER)

@@ -136,6 +136,9 @@ class Actor(Value):
     inherited_levels: tuple[ScopeLevel, ...] | None = None
     """None stands for all of them."""
     grants: tuple[Grant, ...] = ()
+    deactivated_at: Instant | None = None
+    erasing: bool = False
+    """Its erasure has been asked for, so it exists for nobody but the job that carries that out."""
 
     @property
     def is_agent(self) -> bool:
@@ -169,6 +172,12 @@ class Caller(Value):
     newcomer: bool = False
     """`represented` is a guest that the graph does not hold yet."""
     epoch: str
+    erasing: tuple[str, ...] = ()
+    """The organization's actors whose erasure is under way. Nothing of theirs is served."""
+
+    @property
+    def erasing_users(self) -> list[str]:
+        return [id for id in self.erasing if id.startswith("user_")]
 
     @property
     def actor_id(self) -> str:

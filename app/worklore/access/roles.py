@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from worklore import audit
 from worklore.access import rules
-from worklore.access.lookup import get_actor, get_scope, load_scopes
+from worklore.access.lookup import get_actor, get_scope, load_actors, load_scopes
 from worklore.access.models import Actor, Caller, Role, Scope
 from worklore.access.statements import GRANT, GRANTS, REVOKE, RoleParams, ScopeGrant
 from worklore.access.tree import lock_organization
@@ -75,7 +75,9 @@ def _revoke(tx: WriteTx, caller: Caller, actor: Actor, scope: Scope, role: Role)
 
 def require_another_admin(tx: Tx, leaving: Actor) -> None:
     grants = tx.all(GRANTS, ByIds(ids=[leaving.organization]))
-    if {grant.actor for grant in grants if grant.role is Role.ADMIN} == {leaving.id}:
+    ids = (grant.actor for grant in grants if grant.role is Role.ADMIN)
+    admins = load_actors(tx, leaving.organization, ids).values()
+    if {admin.id for admin in admins if not admin.deactivated_at} == {leaving.id}:
         raise Conflict(f"{leaving.handle} is the last admin. Make somebody else one first.")
 
 

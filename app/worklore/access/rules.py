@@ -73,7 +73,7 @@ def may_see(caller: Caller, scope: Scope) -> bool:
 
 def may_see_actor(caller: Caller, actor: Actor) -> bool:
     """Colleagues know of each other. Guests are known only to those who answer for all of them."""
-    if actor.organization != caller.organization:
+    if actor.organization != caller.organization or actor.erasing:
         return False
     return not actor.guest or actor.id in caller.selves or audits_organization(caller)
 
@@ -103,7 +103,7 @@ def addresses(partition: Partition, caller: Caller) -> bool:
 
 def may_read(caller: Caller, partition: Partition, scope: Scope, subject: Actor | None) -> bool:
     """The one answer to who reads a partition. `subject` is the actor that it names, if any."""
-    if partition.environment is not caller.environment:
+    if partition.environment is not caller.environment or partition.actor in caller.erasing:
         return False
     if partition.owner:
         return partition.owner in caller.selves and may_see(caller, scope)

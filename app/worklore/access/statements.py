@@ -20,6 +20,7 @@ class Identity(Value):
     key: str
     environment: Environment
     epoch: str
+    erasing: tuple[str, ...]
     actors: tuple[Actor, Actor | None, Actor | None]
     """The key's own, the user that it names, and the agent to preview."""
     path: tuple[Scope, ...]
@@ -46,6 +47,10 @@ class CreateScopeParams(Input):
 
 class RepathParams(ById):
     path: str
+
+
+class MoveParams(ById):
+    parent: str
 
 
 class CreateActorParams(Input):
@@ -95,6 +100,7 @@ LOCK_SCOPE = Write("access/lock_scope", params=ById, row=str)
 CREATE_SCOPE = Write("access/create_scope", params=CreateScopeParams, row=str)
 CHANGE_SCOPE = Write("access/change_scope", params=ChangeParams, row=str)
 REPATH = Write("access/repath", params=RepathParams, row=str)
+MOVE_SCOPE = Write("access/move_scope", params=MoveParams, row=str)
 DELETE_SCOPE = Write("access/delete_scope", params=ById, row=str)
 
 ACTORS = Read("access/actors", params=ActorsParams, row=Actor)
@@ -103,7 +109,6 @@ AGENT_IDS = Read("access/agent_ids", params=ById, row=str)
 CREATE_ACTOR = Write("access/create_actor", params=CreateActorParams, row=str)
 CHANGE_ACTOR = Write("access/change_actor", params=ChangeParams, row=str)
 SET_HOME = Write("access/set_home", params=HomeParams, row=str)
-DELETE_ACTOR = Write("access/delete_actor", params=ById, row=str)
 
 GRANTS = Read("access/grants", params=ByIds, row=ScopeGrant)
 GRANT = Write("access/grant", params=RoleParams, row=str)

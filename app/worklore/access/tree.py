@@ -27,7 +27,7 @@ from worklore.core.paging import Page, Paging, oldest_first
 from worklore.core.values import Input, Label, Note, Ref, Slug, at_most
 from worklore.graph import ById, ByIds, Tx, WriteTx
 
-_MAY_HOLD = {
+MAY_HOLD = {
     ScopeLevel.ORGANIZATION: (ScopeLevel.DEPARTMENT, ScopeLevel.GROUP, ScopeLevel.WORKSPACE),
     ScopeLevel.DEPARTMENT: (ScopeLevel.DEPARTMENT, ScopeLevel.GROUP, ScopeLevel.WORKSPACE),
     ScopeLevel.GROUP: (ScopeLevel.GROUP, ScopeLevel.WORKSPACE),
@@ -66,7 +66,7 @@ def create_scope(tx: WriteTx, caller: Caller, new: NewScope) -> Scope:
     lock_organization(tx, caller)
     parent = get_scope(tx, caller, new.parent, "parent")
     rules.require_admin(caller, parent, "create a scope")
-    if new.level not in _MAY_HOLD.get(parent.level, ()):
+    if new.level not in MAY_HOLD.get(parent.level, ()):
         raise InvalidInput(
             f"A {new.level} cannot lie in a {parent.level}. Beneath an organization, which "
             "organizationCreate makes, the order is departments, groups, workspaces.",
@@ -88,7 +88,7 @@ def insert_scope(
     scope = Scope(
         id=id,
         level=level,
-        path=_free_path(tx, parent.path if parent and len(above) > 1 else "", slug),
+        path=free_path(tx, parent.path if parent and len(above) > 1 else "", slug),
         name=name or slug,
         organization=parent.organization if parent and len(above) > 1 else id,
         created_at=tx.now(),
@@ -106,7 +106,7 @@ def _set_model(tx: WriteTx, scope: Scope, model: str | None) -> Scope:
     return scope.model_copy(update={"default_model": model or None})
 
 
-def _free_path(tx: Tx, parent: str, slug: str) -> str:
+def free_path(tx: Tx, parent: str, slug: str) -> str:
     path = f"{parent}/{slug}" if parent else slug
     if load_scopes(tx, [path]):
         raise Conflict(f"{path} already exists. Choose another slug.", field="slug")
@@ -120,7 +120,7 @@ def update_scope(tx: WriteTx, caller: Caller, change: ScopeChange) -> Scope:
     rules.require_admin(caller, scope, "change a scope")
     if change.slug not in (None, scope.slug):
         _require_parent_admin(tx, caller, scope, "change a slug")
-        path = _free_path(tx, scope.path.rpartition("/")[0], change.slug)
+        path = free_path(tx, scope.path.rpartition("/")[0], change.slug)
         tx.run(REPATH, RepathParams(id=scope.id, path=path))
     if change.name:
         tx.run(CHANGE_SCOPE, ChangeParams(id=scope.id, changes={"name": change.name}))
@@ -138,7 +138,8 @@ def delete_scope(tx: WriteTx, caller: Caller, ref: str) -> Scope:
     describe(tx, scope.id, "")
     if not tx.run(DELETE_SCOPE, ById(id=scope.id)):
         raise Conflict(
-            f"{scope.path} is not empty. First remove what it holds, in every environment.",
+            f"{scope.path} is not empty. It holds scopes, agents, items, workflows, runs or "
+            "proposals, in some environment. Remove those first, or move it out of the way.",
             field="scope",
         )
     audit.record(tx, caller, "scope.delete", scope, scope.id, every_environment=True)

@@ -1,12 +1,13 @@
-"""Adding, changing and deleting users and agents."""
+"""Adding and changing users and agents."""
 
 import strawberry
 
-from worklore import access, privacy
+from worklore import access
 from worklore.access import ScopeLevel, WriteScope
 from worklore.api.actors import Agent, User
-from worklore.api.base import DeletePayload, field_of, given
+from worklore.api.base import given
 from worklore.api.context import Info
+from worklore.api.privacy import PrivacyMutations
 from worklore.core.values import parse
 from worklore.invocations import settings
 
@@ -33,14 +34,6 @@ class UserUpdateInput:
     """A new name."""
     guest: bool | None
     """False makes a guest a member, who keeps their private items."""
-
-
-@given
-class UserDeleteInput:
-    """A user to delete."""
-
-    user: str
-    """The member or guest, by handle or id."""
 
 
 @given
@@ -100,14 +93,6 @@ class AgentUpdateInput(AgentSettings):
     """Whether it may act for users."""
 
 
-@given
-class AgentDeleteInput:
-    """An agent to delete."""
-
-    agent: str
-    """The agent, by handle or id."""
-
-
 @strawberry.type
 class UserCreatePayload:
     """The result of `userCreate`."""
@@ -141,7 +126,7 @@ class AgentUpdatePayload:
 
 
 @strawberry.type
-class ActorMutations:
+class ActorMutations(PrivacyMutations):
     @strawberry.mutation
     async def user_create(self, info: Info, input: UserCreateInput) -> UserCreatePayload | None:
         """Add a member. Needs ADMIN on some scope."""
@@ -155,13 +140,6 @@ class ActorMutations:
         return UserUpdatePayload(user=User.of(user))
 
     @strawberry.mutation
-    async def user_delete(self, info: Info, input: UserDeleteInput) -> DeletePayload | None:
-        """Delete a user with their roles, keys and private items, in every environment. What they
-        shared stays. Needs ADMIN on the organization."""
-        user = await info.context.write(privacy.delete_user, field_of(input, "user"))
-        return DeletePayload(id=strawberry.ID(user.id))
-
-    @strawberry.mutation
     async def agent_create(self, info: Info, input: AgentCreateInput) -> AgentCreatePayload | None:
         """Add an agent. Needs ADMIN on its home."""
         agent = await info.context.write(settings.create_agent, parse(access.NewAgent, input))
@@ -172,10 +150,3 @@ class ActorMutations:
         """Change an agent. Needs ADMIN over all that it may do, before and after."""
         agent = await info.context.write(settings.update_agent, parse(access.AgentChange, input))
         return AgentUpdatePayload(agent=Agent.of(agent))
-
-    @strawberry.mutation
-    async def agent_delete(self, info: Info, input: AgentDeleteInput) -> DeletePayload | None:
-        """Delete an agent with its roles and keys, its private items and those about it, in every
-        environment. What it shared stays."""
-        agent = await info.context.write(privacy.delete_agent, field_of(input, "agent"))
-        return DeletePayload(id=strawberry.ID(agent.id))

@@ -12,6 +12,7 @@ from worklore.api.base import Connection, Mirror, Node, connect, link, node, pag
 from worklore.api.context import Info
 from worklore.api.keys import ApiKey
 from worklore.api.lazy import ActorRef, ScopeRef
+from worklore.api.privacy import PrivacyQueries
 from worklore.core.paging import Paging, oldest_first
 from worklore.invocations import settings
 
@@ -42,6 +43,8 @@ class Actor(Node, Mirror[access.Actor]):
     """Its name for people."""
     created_at: datetime
     """When it was made."""
+    deactivated_at: datetime | None
+    """Since when its keys are refused and no agent acts for it. Null while it is active."""
 
     @strawberry.field
     async def grants(
@@ -130,7 +133,7 @@ class Viewer(Mirror[access.Caller]):
 
 
 @strawberry.type
-class ActorQueries:
+class ActorQueries(PrivacyQueries):
     @strawberry.field
     async def viewer(self, info: Info) -> Viewer:
         """The caller, as this request's key and headers make it."""

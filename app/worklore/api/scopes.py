@@ -25,6 +25,7 @@ from worklore.api.context import Info
 from worklore.api.filters import KnowledgeFilter
 from worklore.api.keys import SECRET, ApiKey
 from worklore.api.knowledge import Knowledge
+from worklore.api.reorganizing import ReorganizingMutations, ReorganizingQueries
 from worklore.core.paging import oldest_first
 from worklore.core.values import parse
 from worklore.invocations import settings
@@ -94,7 +95,7 @@ class Scope(Node, Mirror[access.Scope]):
 
 
 @strawberry.type
-class ScopeQueries:
+class ScopeQueries(ReorganizingQueries):
     @strawberry.field
     async def scope(
         self,
@@ -229,7 +230,7 @@ class RoleGrantPayload:
 
 
 @strawberry.type
-class ScopeMutations:
+class ScopeMutations(ReorganizingMutations):
     @strawberry.mutation
     async def organization_create(
         self, info: Info, input: OrganizationCreateInput

@@ -10,15 +10,17 @@ from typing import Generic
 from weakref import WeakValueDictionary
 
 import numpy as np
-from cachetools import LRUCache
+from cachetools import Cache, LRUCache
 
 from worklore.access import Partition
 from worklore.graph import Graph, Tx
 from worklore.index.segment import Entry, Segment, T, hashes
+from worklore.index.statements import OUTLIVED, Held, HeldParams
 
 SEGMENT_ROWS = 2048
 """Bounds what a change must copy. Larger segments would search only slightly faster."""
 _SHELF_BYTES = 2000
+_SWEEP_SHELVES = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +82,25 @@ class Index(Generic[T]):
                 self._keep(epoch, fresh)
                 shelves |= fresh
         return shelves
+
+    def sweep(self) -> None:
+        """Let go of the items that have been destroyed, even where nobody reads any more."""
+        with self._guard:
+            keys = list(self._cache)
+        for start in range(0, len(keys), _SWEEP_SHELVES):
+            for shelf in self._outlived(keys[start : start + _SWEEP_SHELVES]):
+                if shelf.revision:
+                    self.shelves(shelf.epoch, {shelf.partition: shelf.revision})
+                else:
+                    with self._guard:
+                        self._cache.pop((shelf.epoch, shelf.partition), None)
+
+    def _outlived(self, keys: Iterable[tuple[str, Partition]]) -> list[Held]:
+        with self._guard:
+            # Read as a plain cache, since this look must not count as a use.
+            kept = {key: Cache.__getitem__(self._cache, key) for key in keys if key in self._cache}
+        held = [Held(epoch=e, partition=p, revision=s.revision) for (e, p), s in kept.items()]
+        return self._graph.read(lambda tx: tx.all(OUTLIVED, HeldParams(shelves=held)))
 
     def _cached(
         self, epoch: str, revisions: Mapping[Partition, int]

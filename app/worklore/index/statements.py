@@ -30,6 +30,17 @@ class InScopesParams(Input):
     holders: Sequence[str]
 
 
+class Held(Input):
+    epoch: str
+    partition: StoredPartition
+    revision: int
+
+
+class HeldParams(Input):
+    shelves: Sequence[Held]
+
+
+OUTLIVED = Read("index/outlived", params=HeldParams, row=Held)
 ADVANCE = Write("index/advance", params=AdvanceParams, row=Revision)
 IN_SCOPES = Read("index/in_scopes", params=InScopesParams, row=Revision)
 HELD_BY = Read("index/held_by", params=ById, row=Revision)

@@ -3,8 +3,12 @@ CYPHER 5
 // and, when $stand is set, the path up from where it stands and the partitions along it.
 MATCH (key:ApiKey {hash: $hash})-[:KEY_OF]->(actor)
 WHERE key.revokedAt IS NULL AND coalesce(key.expiresAt > $now, true)
-MATCH (store:Store {id: 'store'})
-WITH key, actor, store, actor.organization AS organization
+  AND actor.deactivatedAt IS NULL
+MATCH (tenant:Scope {id: actor.organization})
+WHERE tenant.deletedAt IS NULL
+MATCH (whole:Store {id: 'store'})
+WITH key, actor, whole { .epoch, erasing: coalesce(tenant.erasing, []) } AS store,
+     actor.organization AS organization
 OPTIONAL MATCH (userByHandle:Actor {organization: organization, handle: $user})
 OPTIONAL MATCH (userById:Actor {id: $user})
 OPTIONAL MATCH (agentByHandle:Actor {organization: organization, handle: $agent})
@@ -25,6 +29,7 @@ RETURN {
   key: key.id,
   environment: key.environment,
   epoch: store.epoch,
+  erasing: store.erasing,
   actors: [who IN [actor, user, agent] | who { .*, grants: [
     (who)-[grant:HAS_ROLE|BELONGS_TO]->(scope) |
     {role: grant.role, lineage: [(scope)-[:CHILD_OF*0..]->(above) | above.id]}

@@ -1,0 +1,35 @@
+CYPHER 5
+// The next of a user's records, in every environment, by id.
+CALL () {
+  MATCH (node:Actor {id: $id}) RETURN node
+  UNION
+  MATCH (node)-[:KEY_OF]->(:Actor {id: $id}) RETURN node
+  UNION
+  MATCH (partition:Partition {holder: $id})
+  MATCH (item:Knowledge {partition: partition.id})
+  WHERE item.revision > 0
+  MATCH (item)<-[:VERSION_OF*0..1]-(node)
+  RETURN node
+  UNION
+  MATCH (node:Run {user: $id}) RETURN node
+  UNION
+  MATCH (node:Run {recorder: $id}) RETURN node
+  UNION
+  MATCH (node:Review {reviewer: $id}) RETURN node
+  UNION
+  MATCH (node:Review {actingFor: $id}) RETURN node
+  UNION
+  MATCH (node:Proposal {owner: $id})
+  WHERE node.environment > '' AND node.status > '' AND node.id > ''
+  RETURN node
+  UNION
+  MATCH (:Invocation {user: $id})<-[:ASKED_BY*0..1]-(node) RETURN node
+  UNION
+  MATCH (node:Decision {decider: $id}) RETURN node
+  UNION
+  MATCH (node:Decision {decidedFor: $id}) RETURN node
+}
+WITH node WHERE node.id > $after
+RETURN [node.id, elementId(node)] AS row
+ORDER BY node.id
+LIMIT $limit

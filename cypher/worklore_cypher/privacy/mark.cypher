@@ -1,0 +1,3 @@
+CYPHER 5
+MATCH (store:Store {id: 'store'})
+SET store.erasureMark = randomUUID()

@@ -1,0 +1,3 @@
+CYPHER 5
+MATCH (store:Store {id: 'store'})
+RETURN coalesce(store.erasureMark, '') AS row

@@ -1,0 +1,4 @@
+CYPHER 5
+MATCH (tenant:Scope {id: $id})
+WHERE tenant.erasureSalt IS NOT NULL
+RETURN tenant.erasureSalt AS row

@@ -1,0 +1,1 @@
+from tests.gate.conftest import story  # noqa: F401
