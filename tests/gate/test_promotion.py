@@ -187,7 +187,7 @@ def test_a_receipt_names_no_copy_that_the_caller_may_not_read(story):
     assert story.api("ana").call("forget", "copies { id }", ids=[source]) == {"copies": []}
 
 
-def test_deleting_an_actor_forgets_what_proposals_quoted_of_theirs(story, graph):
+def test_deleting_an_actor_forgets_what_proposals_quoted_of_theirs(story, graph, server):
     secret = story.path("wombat")
     private = story.remember(f"I keep a {secret}.", actor="ana")
     copy = story.decide(story.promote(private, text="Pets are welcome.", reason=secret))
@@ -197,10 +197,11 @@ def test_deleting_an_actor_forgets_what_proposals_quoted_of_theirs(story, graph)
 
     story.api("acme").call("userDelete", user="ana")
     story.api("acme").call("agentDelete", agent="bot")
+    server.upkeep.run_due()
 
     assert not stored(graph, secret)
     assert story.inbox("acme") == []
-    assert story.item("rev", copy, "reassessment { flag }")["reassessment"] is not None
+    assert story.item("rev", copy, "id") is None
 
 
 def test_the_platform_takes_only_a_nameless_rewriting_from_a_tenant_that_opted_in(story):

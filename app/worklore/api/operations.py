@@ -97,6 +97,11 @@ def _compile(query: str, name: str | None) -> Operation:
     )
 
 
+def forget_compiled() -> None:
+    """A query may hold a tenant's text as a literal."""
+    _compile.cache_clear()
+
+
 def _check_size(document: DocumentNode) -> None:
     """Before validation, whose cost grows with the square of the fields."""
     selections = aliases = 0

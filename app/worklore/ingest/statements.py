@@ -9,6 +9,7 @@ from worklore.knowledge import Item
 class ClaimParams(ById):
     load: str
     first: bool
+    partition: str
 
 
 class Load(ById):

@@ -111,7 +111,10 @@ def _changes(site: Site, part: Part) -> dict[str, _Change]:
 def _claim(tx: WriteTx, site: Site, part: Part) -> Load:
     # A dry run stores nothing, so none of its parts follows a first.
     params = statements.ClaimParams(
-        id=site.id, load=part.load, first=part.dry_run or not part.offset
+        id=site.id,
+        load=part.load,
+        first=part.dry_run or not part.offset,
+        partition=site.memory.draft.partition.id,
     )
     for generation in tx.run(statements.CLAIM, params):
         return Load(id=site.id, generation=generation)

@@ -35,7 +35,7 @@ class Staleness(StrEnum):
     """Why an undecided proposal can no longer be approved."""
 
     SOURCE_CHANGED = "SOURCE_CHANGED"
-    """The item to promote was revised or retired, or has expired."""
+    """The item to promote was revised or retired, has expired, or has moved elsewhere."""
     TARGET_CHANGED = "TARGET_CHANGED"
     """The item that it would replace changed, or another item has taken its key."""
     DESTINATION_MOVED = "DESTINATION_MOVED"

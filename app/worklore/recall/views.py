@@ -28,6 +28,11 @@ class Views:
             _CACHED_ROWS, lambda entry: min(_CACHED_ROWS, _VIEW_ROWS + entry[1].size)
         )
 
+    def clear(self) -> None:
+        """A view holds no items, but its key holds the names of sessions and a filter's words."""
+        with self._guard:
+            self._cache.clear()
+
     def open(
         self, tx: Tx, standpoint: Standpoint, situation: Situation, as_of: datetime | None
     ) -> tuple[Stack, View] | None:

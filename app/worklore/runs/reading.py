@@ -91,6 +91,7 @@ def reach(tx: Tx, caller: Caller, selection: Selection) -> Reach:
         sites=sites,
         selves=caller.selves,
         represents=caller.represented is not None,
+        erasing=caller.erasing_users,
         recorder=recorder,
         workflow=selection.workflow,
         step=selection.step,

@@ -13,6 +13,8 @@ def may_read(caller: Caller, run: Run, scope: Scope) -> bool:
     """The one answer to who reads a run and its reviews: its recorder, its user, its reviewers."""
     if run.environment is not caller.environment or not access.may_see(caller, scope):
         return False
+    if (run.user or run.recorder) in caller.erasing_users:
+        return False
     if access.oversees(caller, scope.lineage) or run.user in caller.selves:
         return True
     # While an agent acts for one user, what it did for another is not its to show.

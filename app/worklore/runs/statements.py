@@ -79,6 +79,7 @@ class Reach(Input):
     sites: Sequence[Site]
     selves: Sequence[str]
     represents: bool
+    erasing: Sequence[str]
     recorder: str | None
     workflow: str | None
     step: str | None

@@ -16,6 +16,7 @@ from worklore.core.errors import StartupError
 from worklore.core.time import Clock, utc_now
 from worklore.jobs import Worker
 from worklore.server.app import create_app
+from worklore.server.forgetting import Forgetter
 from worklore.server.settings import Settings
 from worklore.server.startup import OPERATOR_KEY, open_services
 from worklore.server.upkeep import create_worker
@@ -45,6 +46,7 @@ def running(settings: Settings, clock: Clock = utc_now) -> Iterator[Server]:
         _bind(settings) as listener,
         open_services(settings, clock) as services,
         create_worker(services).started() as upkeep,
+        Forgetter(services).started(),
     ):
         config = uvicorn.Config(
             create_app(services),

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from worklore import audit, invocations, jobs, runs
+from worklore import audit, invocations, jobs, privacy, runs
 from worklore.api import Services
 from worklore.core.values import Value
 from worklore.gate.upkeep.consolidation import Consolidator
@@ -11,9 +11,10 @@ from worklore.graph import WriteTx
 
 
 def create_worker(services: Services) -> jobs.Worker:
-    handlers: dict[str, jobs.Handler] = {}
+    handlers: dict[str, jobs.Handler] = {**privacy.HANDLERS}
     schedules = [
         jobs.Schedule("seal", timedelta(seconds=5), _seal, lambda tx: bool(audit.waiting(tx))),
+        privacy.RECHECKING,
         runs.EXPIRY,
         invocations.SWEEP,
         Rounds(Consolidator(services.graph, services.catalog)).schedule,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cachetools import LRUCache, cached
 
-from worklore.access import Caller
+from worklore.access import Caller, load_scopes
 from worklore.graph import Tx
 from worklore.workflows.models import Version
 from worklore.workflows.reading import readable
@@ -35,11 +35,15 @@ def _weight(groups: Sequence[ScopeVersions]) -> int:
     lock=threading.Lock(),
 )
 def _older(tx: Tx, epoch: str, params: NearParams) -> list[ScopeVersions]:
-    """A version's past never changes and a scope never moves, so this holds until a restore.
+    """A version's past never changes, so this holds until a restore. Its scopes may have moved.
 
     It is what the graph holds, whoever asks. Each walk decides afresh what its caller may read.
     """
     return tx.all(OLDER, params)
+
+
+def forget_ancestry() -> None:
+    _older.cache_clear()
 
 
 class Walker:
@@ -93,6 +97,9 @@ class Walker:
             groups = self._tx.all(NEWER, params)
         else:
             groups = _older(self._tx, self._caller.epoch, params)
+            now = load_scopes(self._tx, (group.scope.id for group in groups))
+            kept = (group for group in groups if group.scope.id in now)
+            groups = [group.model_copy(update={"scope": now[group.scope.id]}) for group in kept]
         self._versions |= dict.fromkeys(ids)
         for group in groups:
             self._versions |= dict.fromkeys(version.id for version in group.versions)

@@ -19,6 +19,11 @@ WITH site, lineage, collect([
     WHEN proposal.path <> lineage THEN 'DESTINATION_MOVED'
     WHEN proposal.sourceVersion IS NOT NULL AND NOT proposal.sourceVersion IN live
       THEN 'SOURCE_CHANGED'
+    // A shared item is promoted only along its own path.
+    WHEN proposal.source IS NOT NULL AND EXISTS {
+      MATCH (proposal)-[:PROMOTES]->(source)-[:IN_SCOPE]->(home)
+      WHERE split(source.partition, '/')[4] = '' AND NOT (home)-[:CHILD_OF*0..]->(site)
+    } THEN 'SOURCE_CHANGED'
     WHEN proposal.replacedVersion IS NOT NULL AND NOT proposal.replacedVersion IN live
       THEN 'TARGET_CHANGED'
     WHEN proposal.vacantSlot IS NULL THEN null

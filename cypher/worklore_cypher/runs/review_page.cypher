@@ -6,6 +6,7 @@ CALL (site) {
   USING INDEX review:Review(scope, environment, id)
   WHERE review.id < $cursor
     AND run.createdAt > site.keptSince
+    AND ($erasing = [] OR NOT coalesce(run.user, run.recorder) IN $erasing)
     AND (site.everything OR run.user IN $selves
          OR run.recorder IN $selves AND NOT ($represents AND run.user IS NOT NULL))
     AND ($recorder IS NULL OR run.recorder = $recorder)

@@ -6,6 +6,7 @@ MATCH (run:Run {scope: site.scope, environment: $environment})
 USING INDEX run:Run(scope, environment, recorder, createdAt)
 WHERE run.recorder STARTS WITH coalesce($recorder, '')
   AND run.createdAt > site.keptSince
+  AND ($erasing = [] OR NOT coalesce(run.user, run.recorder) IN $erasing)
   AND (site.everything OR run.user IN $selves
        OR run.recorder IN $selves AND NOT ($represents AND run.user IS NOT NULL))
   AND ($workflow IS NULL OR run.workflow = $workflow)
