@@ -32,6 +32,7 @@ class Where(TypedDict, total=False):
     run_key: str | None
     documents: Sequence[str] | None
     budget: int | None
+    limit: int
 
 
 class Record(BaseModel):

@@ -43,13 +43,14 @@ def authorize(tx: WriteTx, caller: Caller, call: Call) -> Authorization:
     roles = rules.user_roles(caller, held.scope)
     ruling = held.permissions.rule_on(call.tool, call.arguments, roles)
     # Once a person has been asked, their answer stands, even if the rule now allows the call.
-    asked = tx.first(APPROVAL_IN, SlotParams(slot=_slot(call))) if held.stored.tool_calls else None
+    asked = tx.first(APPROVAL_IN, SlotParams(slot=_slot(call))) if held.stored.asked else None
     if asked is None:
         held.change(tool_calls=held.invocation.tool_calls + 1)
 
     decision, reason, approval = _decide(held, caller, call, ruling, asked)
     if approval and approval is not asked:
         tx.run(SAVE_APPROVAL, ApprovalParams(approval=approval))
+        held.change(asked=True)
     cited = [one.id for one in (ruling.rule, approval) if one]
     standing = held.save(caller, f"tool.{decision.lower()}", *cited)
     return Authorization(decision, reason, approval, standing)

@@ -10,15 +10,14 @@ from pydantic import Field
 
 from worklore import access
 from worklore.access import Actor, Credentials, Standpoint
-from worklore.access.descriptions import load_descriptions
 from worklore.core import limits as core_limits
-from worklore.core.errors import Forbidden, InvalidInput, LimitExceeded
+from worklore.core.errors import Forbidden, InvalidInput, LimitExceeded, NotFound
 from worklore.core.values import Input, Label, Ref, no_more_than
 from worklore.graph import Tx
 from worklore.invocations import limits, rules, sections
-from worklore.invocations.permissions import Permissions, ToolRule
+from worklore.invocations.permissions import Permissions, ToolRule, from_stored
 from worklore.invocations.placing import Place, locate
-from worklore.invocations.settings import load_permissions
+from worklore.invocations.statements import BRIEFING, BriefingParams
 from worklore.providers import count_tokens
 from worklore.recall import Composer, Composition, Request
 from worklore.runs.models import Payload
@@ -37,6 +36,7 @@ class ContextRequest(Input):
     run_key: Label | None = None
     documents: Annotated[tuple[Label, ...], Field(max_length=core_limits.RECALL_DOCUMENTS)] = ()
     budget: Annotated[int, Field(ge=0), no_more_than(core_limits.RECALL_BUDGET)] | None = None
+    limit: Annotated[int, Field(ge=0), no_more_than(core_limits.RECALL_ITEMS)] = 20
 
 
 class NewInvocation(ContextRequest):
@@ -63,7 +63,7 @@ def assemble(
 ) -> Context:
     standpoint = access.stand(tx, credentials, request.scope, request.agent)
     caller = standpoint.caller
-    agent = access.get_actor(tx, caller, request.agent, "agent") if request.agent else caller.actor
+    agent = standpoint.viewer
     if not agent.is_agent:
         raise InvalidInput("Name the agent whose context to show.", field="agent")
     place = locate(tx, caller, agent, request.workflow, request.version, request.step)
@@ -73,12 +73,14 @@ def assemble(
     if not rules.may_inspect(caller, agent):
         raise Forbidden("To see an agent's context you need REVIEWER on its home.", field="agent")
 
-    texts = load_descriptions(tx, [agent.id, *(scope.id for scope in path)])
-    permissions = load_permissions(tx, [agent.id])[agent.id]
+    briefing = tx.first(BRIEFING, BriefingParams(id=agent.id, scopes=path[0].lineage))
+    if briefing is None:
+        raise NotFound("agent", field="agent")
+    texts, permissions = dict(briefing.descriptions), from_stored(briefing.permissions)
     tools = permissions.offered(rules.user_roles(caller, path[0]))
     budgets = (request.budget, agent.recall_budget, limits.CONTEXT_BUDGET)
     budget = next(one for one in budgets if one is not None)
-    role, task = sections.definition(texts.get(agent.id)), sections.task(place)
+    role, task = sections.definition(briefing.definition), sections.task(place)
     listed = sections.tools(tools)
     spent = count_tokens(role + listed + task)
     if spent > budget:
@@ -95,7 +97,7 @@ def assemble(
         scope=path[0].id,
         query=_query(place, request.input),
         budget=budget - spent,
-        limit=limits.CONTEXT_ITEMS,
+        limit=request.limit,
         **request.model_dump(
             include={"agent", "workflow", "step", "session", "run_key", "documents"}
         ),

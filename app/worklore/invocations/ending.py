@@ -97,7 +97,7 @@ def _end(held: Holding, caller: Caller, new: NewRun) -> Standing:
         status = RunStatus.CANCELLED if reason is StopReason.CANCELLED else RunStatus.FAILED
         known |= {"status": status, "failure": new.failure or STOPS[reason]}
     run = _record(tx, caller, new.model_copy(update=known))
-    if invocation.tool_calls:
+    if invocation.asked:
         tx.run(WITHDRAW, WithdrawParams(id=invocation.id, now=tx.now()))
     kept = None if run.capture is Capture.OFF else run.id
     held.change(status=InvocationStatus.ENDED, run=kept, used=())

@@ -12,7 +12,6 @@ STATE_BYTES = 8_000_000
 
 CONTEXT_BUDGET = 4_000
 """For an agent that has no budget of its own."""
-CONTEXT_ITEMS = 50
 QUERY_CHARACTERS = 4_000
 NEIGHBOURS = 20
 ANCESTORS = 20

@@ -87,6 +87,8 @@ class Invocation(Owned):
     used: tuple[str, ...] = ()
     turns: int = 0
     tool_calls: int = 0
+    asked: bool = False
+    """Whether it has any approvals."""
     input_tokens: int = 0
     output_tokens: int = 0
     seconds: float = 0

@@ -14,6 +14,16 @@ class Held(Value):
     permissions: str | None
 
 
+class BriefingParams(ById):
+    scopes: Sequence[str]
+
+
+class Briefing(Value):
+    definition: str | None
+    permissions: str | None
+    descriptions: Sequence[tuple[str, str]]
+
+
 class PermitParams(ById):
     settings: str
 
@@ -60,6 +70,7 @@ class OfActorParams(ById):
     limit: int
 
 
+BRIEFING = Read("invocations/briefing", params=BriefingParams, row=Briefing)
 PERMISSIONS = Read("invocations/permissions", params=ByIds, row=tuple[str, str])
 PERMIT = Write("invocations/permit", params=PermitParams, row=str)
 UNPERMIT = Write("invocations/unpermit", params=ById, row=str)

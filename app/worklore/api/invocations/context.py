@@ -36,6 +36,8 @@ class WorkInput:
     """Add the items that are bound to these documents."""
     budget: int | None
     """The most o200k tokens for all but the guidelines. By default the agent's, or else 4,000."""
+    limit: int | None
+    """The most items to serve, up to 1,000. By default 20."""
 
 
 @given
