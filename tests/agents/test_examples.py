@@ -5,7 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from typer.testing import CliRunner
+
 from tests.agents.stage import PAY, Script, call
+from tests.invocations.office import Job, permit, rule
+from worklore.cli import app
 from worklore.client import AsyncWorklore
 
 ROOT = Path(__file__).parents[2]
@@ -53,3 +57,19 @@ def test_the_invoice_example_teaches_one_workspace(load_world):
     ]
     taught = [run["id"] for run in runs if {"knowledge": {"kind": "LEARNING"}} in run["used"]]
     assert taught == [printed.split()[-1]]
+
+
+def test_a_person_decides_and_cancels_from_the_command_line(stage):
+    permit(stage.world, rule("pay", "ASK"))
+    job = Job(stage.world)
+    job.ask("pay", amount=5)
+    key = {"WORKLORE_URL": stage.key.url, "WORKLORE_KEY": stage.world.api("rev").secret}
+
+    def worklore(*words):
+        return CliRunner().invoke(app, words, env=key, catch_exceptions=False).output
+
+    assert job.approval in worklore("approvals") and '"amount": 5' in worklore("approvals")
+    assert worklore("approvals", "approve", job.approval) == "Approved the call to pay.\n"
+    assert job.id in worklore("invocations")
+    assert worklore("invocations", "cancel", job.id) == "Cancelled.\n"
+    assert job.ask("pay", amount=5) == "DENIED"

@@ -82,6 +82,8 @@ def _salvaged(state: str, failure: str) -> NewRun:
 
 def _end(held: Holding, caller: Caller, new: NewRun) -> Standing:
     tx, invocation = held.tx, held.invocation
+    # The clock of an abandoned one runs on, however long the server was down.
+    longest = held.standing.limits.seconds + limits.GRACE.total_seconds()
     known: dict[str, Any] = {
         "scope": invocation.scope,
         "workflow_version": invocation.workflow_version,
@@ -89,7 +91,7 @@ def _end(held: Holding, caller: Caller, new: NewRun) -> Standing:
         "model": new.model or invocation.model,
         "used": new.used if "used" in new.model_fields_set else invocation.used,
         "started_at": invocation.created_at,
-        "duration_ms": invocation.seconds * 1000,
+        "duration_ms": min(invocation.seconds, longest) * 1000,
         "input_tokens": invocation.input_tokens,
         "output_tokens": invocation.output_tokens,
     }
