@@ -73,6 +73,8 @@ def assemble(
     if not rules.may_inspect(caller, agent):
         raise Forbidden("To see an agent's context you need REVIEWER on its home.", field="agent")
 
+    query = _query(place, request.input)
+    embedding = composer.embed(query)  # the model runs while Neo4j answers
     briefing = tx.first(BRIEFING, BriefingParams(id=agent.id, scopes=path[0].lineage))
     if briefing is None:
         raise NotFound("agent", field="agent")
@@ -95,14 +97,14 @@ def assemble(
 
     asked = Request(
         scope=path[0].id,
-        query=_query(place, request.input),
+        query=query,
         budget=budget - spent,
         limit=request.limit,
         **request.model_dump(
             include={"agent", "workflow", "step", "session", "run_key", "documents"}
         ),
     )
-    view = composer.recall(tx, credentials, asked)
+    view = composer.compose(tx, standpoint, asked, embedding, place.focus if place else None)
     guidelines, end, memory = view.prompt.rpartition(_END_OF_GUIDELINES)
     models = (place and place.contract.model, agent.model, *(one.default_model for one in path))
     return Context(
@@ -140,7 +142,7 @@ def _query(place: Place | None, input: str | None) -> str:
     room = limits.QUERY_CHARACTERS
     task = (place.contract.task or place.step.name or "") if place else ""
     words = chain([task[: room // 8]], _texts(orjson.loads(input or "null")))
-    return " ".join(words)[:room].replace("\0", " ")
+    return " ".join(words)[:room].replace("\0", " ").strip()
 
 
 def _texts(value: Any) -> Iterator[str]:

@@ -9,6 +9,7 @@ from worklore.access import Actor, Caller
 from worklore.core.errors import InvalidInput, NotFound
 from worklore.graph import ByIds, Tx
 from worklore.invocations import limits
+from worklore.recall.focus import Focus
 from worklore.workflows import EdgeKind, Step, TaskContract, Workflow
 from worklore.workflows.reading import load_definitions, may_read
 from worklore.workflows.statements import SOURCES
@@ -26,6 +27,7 @@ class Place(NamedTuple):
     before: Sequence[Neighbour]
     after: Sequence[Neighbour]
     ancestors: Sequence[Workflow]
+    focus: Focus
 
     @property
     def contract(self) -> TaskContract:
@@ -58,15 +60,16 @@ def locate(
     most = limits.NEIGHBOURS
     # A preview shows only what both the reviewer and the agent may read.
     readers = (caller, caller.model_copy(update={"actor": agent}))
-    ancestors = _ancestors(tx, readers, found.id)
-    return Place(found, version, steps[key], before[:most], after[:most], ancestors)
+    sources = workflows.sources(tx, [found.id])[found.id]
+    others = [source for source in sources if source != found.id]
+    ancestors = _ancestors(tx, readers, found.id, others) if others else []
+    focus = Focus(frozenset(sources.items()), key)
+    return Place(found, version, steps[key], before[:most], after[:most], ancestors, focus)
 
 
-def _ancestors(tx: Tx, readers: Sequence[Caller], id: str) -> list[Workflow]:
+def _ancestors(tx: Tx, readers: Sequence[Caller], id: str, others: Sequence[str]) -> list[Workflow]:
     """Nearest first, and never by way of a workflow that a reader cannot read."""
-    if not (links := tx.all(SOURCES, ByIds(ids=[id]))):
-        return []
-    others = [source for source in workflows.sources(tx, [id])[id] if source != id]
+    links = tx.all(SOURCES, ByIds(ids=[id]))
     unseen = workflows.get_workflows(tx, readers[0], others)
     sources = defaultdict(list)
     for link in sorted(links, key=lambda link: link.source):

@@ -11,6 +11,7 @@ from worklore.index import Index, terms
 from worklore.knowledge import Item
 from worklore.providers import Embedder, Query
 from worklore.recall import disputes, rendering
+from worklore.recall.focus import Focus
 from worklore.recall.models import (
     Composition,
     Dispute,
@@ -41,11 +42,23 @@ class Composer:
         For no workflow, that takes one round trip if nothing changed.
         """
         # The model runs while Neo4j answers.
-        query = (
-            self._pool.submit(self._embedder.embed_query, request.query) if request.query else None
-        )
+        query = self.embed(request.query)
         standpoint = access.stand(tx, credentials, request.scope, request.agent)
-        opened = self.views.open(tx, standpoint, request, request.as_of)
+        return self.compose(tx, standpoint, request, query)
+
+    def embed(self, query: str) -> Future[Query] | None:
+        return self._pool.submit(self._embedder.embed_query, query) if query else None
+
+    def compose(
+        self,
+        tx: Tx,
+        standpoint: Standpoint,
+        request: Request,
+        query: Future[Query] | None,
+        focus: Focus | None = None,
+    ) -> Composition:
+        """The rest of a recall, for a caller that has already read part of what it needs."""
+        opened = self.views.open(tx, standpoint, request, request.as_of, focus)
         if opened is None:
             return Composition(standpoint.caller, standpoint.path)
         return _compose(standpoint, request, *opened, query)

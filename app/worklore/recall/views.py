@@ -34,11 +34,16 @@ class Views:
             self._cache.clear()
 
     def open(
-        self, tx: Tx, standpoint: Standpoint, situation: Situation, as_of: datetime | None
+        self,
+        tx: Tx,
+        standpoint: Standpoint,
+        situation: Situation,
+        as_of: datetime | None,
+        focus: Focus | None = None,
     ) -> tuple[Stack, View] | None:
         """None if there is nothing in view at all."""
         caller, now = standpoint.caller, as_of or tx.now()
-        focus = Focus.of(tx, caller, situation.workflow, situation.step)
+        focus = focus or Focus.of(tx, caller, situation.workflow, situation.step)
         shelves = knowledge.shelves(tx, caller, self._catalog, standpoint.revisions, as_of)
         segments = [segment for shelf in shelves.values() for segment in shelf.segments]
         if not segments:
