@@ -107,17 +107,16 @@ def test_a_reviewer_lets_a_call_run_and_settles_a_conflict(story, visit):
     rita.sees("No call is waiting")
     assert job.ask("pay", amount=120) == "ALLOWED"
 
-    ids = [
+    for days in (14, 30):
         story.admin.remember(scope=story.payables, text=f"Refunds are paid within {days} days.")
-        for days in (14, 30)
-    ]
     story.admin.call("consolidate", scope=story.payables)
     rita.follow("Conflicts")
+    rita.follow("Refunds are paid")
     rita.sees("within 14 days", "within 30 days", within=rita.region("Details"))
     rita.press("o")
     rita.sees("Overridden", within=".toasts")
-    overrides = [story.admin.node(item["id"], "Knowledge", "overrides { id }") for item in ids]
-    assert sum(len(item["overrides"]) for item in overrides) == 1
+    told = story.world.api("bot").call("recall", "prompt")["prompt"]
+    assert told.count("Refunds are paid") == 1
 
 
 def test_an_analyst_finds_out_what_an_agent_sees_and_why(story, visit):
