@@ -70,9 +70,9 @@ def update_user(
 
 @command(users, "delete")
 def delete_user(cli: Session, handle: Handle, yes: Yes = False) -> None:
-    """Delete a user with their roles, keys and private items."""
-    cli.confirm(f"Delete {handle} and their private items for good?", yes)
-    cli.say({"id": cli.lore.delete_user(handle)}, f"Deleted {handle}.")
+    """Erase a user: their keys, private items and copies of those, runs, notes and proposals."""
+    cli.confirm(f"Erase {handle}, with their private items and runs, for good?", yes)
+    cli.say({"id": cli.lore.delete_user(handle)}, f"Shut out {handle}. A job erases their data.")
 
 
 @command(agents, "list")
@@ -138,4 +138,4 @@ def update_agent(
 def delete_agent(cli: Session, handle: Handle, yes: Yes = False) -> None:
     """Delete an agent with its roles, keys and own items."""
     cli.confirm(f"Delete {handle} and its own items for good?", yes)
-    cli.say({"id": cli.lore.delete_agent(handle)}, f"Deleted {handle}.")
+    cli.say({"id": cli.lore.delete_agent(handle)}, f"Shut out {handle}. A job erases its data.")

@@ -112,7 +112,7 @@ class ActorCalls:
 
     @call
     def delete_user(self, user: str) -> Plan[str]:
-        """Delete a user with their roles, keys and private items. Returns their id."""
+        """Erase a user. It holds at once, and a job destroys their data. Returns their id."""
         return DELETE_USER(user=user)
 
     @listing
@@ -132,7 +132,7 @@ class ActorCalls:
 
     @call
     def delete_agent(self, agent: str) -> Plan[str]:
-        """Delete an agent with its roles, keys and own items. Returns its id."""
+        """Erase an agent. It holds at once, and a job destroys its own items. Returns its id."""
         return DELETE_AGENT(agent=agent)
 
     @listing
