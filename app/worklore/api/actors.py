@@ -92,7 +92,7 @@ class Agent(Actor):
         """Its role and instructions: shown to itself and to whoever oversees its home."""
         return await info.context.load(settings.definitions, self.model.id)
 
-    @strawberry.field(name="model")
+    @strawberry.field(name="model")  # type: ignore[untyped-decorator]
     def own_model(self) -> str | None:
         """The model that it works with, unless a step names another."""
         return self.model.model or None
