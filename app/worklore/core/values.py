@@ -63,6 +63,8 @@ def parse(model: type[V], data: object) -> V:
         steps = (f"[{s}]" if isinstance(s, int) else f".{to_camel(s)}" for s in first["loc"])
         error = LimitExceeded if first["type"] in ("too_long", "too_big") else InvalidInput
         message = first["msg"].removeprefix("Value error, ").rstrip(".")
+        if first["type"] == "model_type":  # Pydantic's own words name our class
+            message = "Must be one JSON object"
         raise error(f"{message}.", field="".join(steps).lstrip(".") or None) from None
 
 
