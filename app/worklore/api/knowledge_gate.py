@@ -30,8 +30,9 @@ class Reassessment(Mirror[gate.Provenance]):
 
 def _trail(name: str) -> Any:
     async def resolve(root: Any, info: Info) -> Any:
-        found = await info.context.load(gate.provenances, root.model.id)
-        node = find(info.context, getattr(found, name, None))
+        if not (id := root.model.awaits if name == "proposal" else None):
+            id = getattr(await info.context.load(gate.provenances, root.model.id), name, None)
+        node = find(info.context, id)
         return await node if isawaitable(node) else node
 
     return strawberry.field(resolver=resolve)
@@ -47,7 +48,8 @@ class Gated:
     promoted_from: KnowledgeRef | None = _trail("source")
     """The item that it is a copy of. Null if there is none, or if the caller may not read it."""
     proposal: ProposalRef | None = _trail("proposal")
-    """The proposal that created it, if the caller may read that. `lineage` has any later ones."""
+    """The proposal that it waits for or, once active, that created it, if the caller may read
+    that. `lineage` has any later ones."""
     reassessment: Reassessment | None = strawberry.field(resolver=_reassessment)
     """Set if an item that it derives from was revised, retired or forgotten. Shown to its scope's
     reviewers, and to those who may read where that item lay."""

@@ -131,7 +131,8 @@ class RememberPayload:
     """The result of `remember`."""
 
     items: list[Knowledge]
-    """In the order of the input."""
+    """In the order of the input. A write that waits for approval is PENDING, with its `proposal`.
+    If it revises an item, that is served as it was meanwhile."""
 
 
 @strawberry.type
@@ -139,7 +140,7 @@ class RevisePayload:
     """The result of `revise`."""
 
     knowledge: Knowledge
-    """The item as it is now."""
+    """The item as it is now or, if the revision waits for approval, PENDING with its `proposal`."""
 
 
 @strawberry.type
@@ -147,7 +148,7 @@ class RetirePayload:
     """The result of `retire`."""
 
     knowledge: Knowledge
-    """The retired item."""
+    """The retired item. PENDING, with its `proposal`, if retiring it waits for approval."""
 
 
 @strawberry.type
@@ -155,7 +156,7 @@ class RestorePayload:
     """The result of `restore`."""
 
     knowledge: Knowledge
-    """The restored item."""
+    """The restored item. PENDING, with its `proposal`, if restoring it waits for approval."""
 
 
 @strawberry.type

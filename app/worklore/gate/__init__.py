@@ -1,17 +1,26 @@
 """From reviewed runs to learnings, from one scope to a wider one, and the trail that it leaves."""
 
 from worklore.gate.deciding import decide, decide_all, withdraw
-from worklore.gate.drafts import draft_of
 from worklore.gate.evaluating import CHECKS
 from worklore.gate.evidence import Tally
-from worklore.gate.inputs import Acceptance, NewChange, NewLearning, NewPromotion, Ruling, Rulings
+from worklore.gate.inputs import (
+    Acceptance,
+    NewChange,
+    NewLearning,
+    NewPromotion,
+    Offer,
+    Ruling,
+    Rulings,
+)
 from worklore.gate.likeness import Matcher
 from worklore.gate.lineage import Edge, Landmark, Lineage, LineageDirection, LineageKind, lineage
+from worklore.gate.offering import evaluations, propose_items
 from worklore.gate.patterns import Recommendation, RecommendationKind
 from worklore.gate.proposing import propose_change, propose_learning, propose_promotion
 from worklore.gate.provenance import clear_flag, flagged, provenances
 from worklore.gate.recommending import Wording, accept, recommendation, recommendations, word
 from worklore.gate.statements import Provenance
+from worklore.knowledge.drafts import draft_of
 
 __all__ = [
     "CHECKS",
@@ -25,6 +34,7 @@ __all__ = [
     "NewChange",
     "NewLearning",
     "NewPromotion",
+    "Offer",
     "Provenance",
     "Recommendation",
     "RecommendationKind",
@@ -37,9 +47,11 @@ __all__ = [
     "decide",
     "decide_all",
     "draft_of",
+    "evaluations",
     "flagged",
     "lineage",
     "propose_change",
+    "propose_items",
     "propose_learning",
     "propose_promotion",
     "provenances",

@@ -10,7 +10,7 @@ from worklore.access import PLATFORM, Caller
 from worklore.core.errors import PolicyViolation
 from worklore.gate.statements import NAMES, Name
 from worklore.graph import ById, Tx
-from worklore.knowledge import Item
+from worklore.knowledge import Item, screening
 from worklore.knowledge.models import Draft
 from worklore.proposals import Check, Proposal
 
@@ -43,20 +43,23 @@ def first_named(text: str, names: Iterable[str]) -> str | None:
     return None
 
 
-def require_opt_in(tx: Tx, source: Item) -> None:
-    scope = access.load_scopes(tx, [source.partition.scope])[source.partition.scope]
-    if not policy.at(tx, scope).platform_contribution:
+def require_opt_in(tx: Tx, source: Item) -> policy.Policy:
+    """Returns the policy where the source lies."""
+    scope = policy.load_scopes(tx, [source.partition.scope])[source.partition.scope]
+    if not (rules := policy.at(tx, scope)).platform_contribution:
         raise PolicyViolation(
             "The organization does not contribute this knowledge to the platform. Its admins can "
             "opt in with the policy setting platformContribution.",
             rule="platformContribution",
         )
+    return rules
 
 
 def check(tx: Tx, caller: Caller, proposal: Proposal, draft: Draft, source: Item) -> list[Check]:
-    require_opt_in(tx, source)
+    rules = require_opt_in(tx, source).dlp_rules.blocking_everything
     # Refusing the operator's own edit would tell it whose text this is.
     if caller.organization != PLATFORM:
+        screening.screen(screening.Case(draft, rules))
         if words(draft.text) == words(source.text):
             raise PolicyViolation(
                 "What goes to the platform must be rewritten in general terms. Give that text.",

@@ -8,14 +8,28 @@ from worklore import access, knowledge, policy, proposals
 from worklore.access import PLATFORM, Caller
 from worklore.core.errors import Conflict, Forbidden, InvalidInput, NotFound, within
 from worklore.core.ids import new_id
-from worklore.gate import drafts, rules
+from worklore.gate import rules
 from worklore.gate.evaluating import evaluate
 from worklore.gate.inputs import Ruling, Rulings
 from worklore.gate.likeness import Matcher, Probe
 from worklore.graph import WriteTx
-from worklore.knowledge import Item, KnowledgeKind, pipeline
+from worklore.knowledge import (
+    Item,
+    KnowledgeKind,
+    KnowledgeStatus,
+    drafts,
+    lifecycle,
+    pipeline,
+    screening,
+)
 from worklore.knowledge.models import Draft
-from worklore.proposals import Decision, Proposal, ProposalState
+from worklore.policy import Policy
+from worklore.proposals import Decision, Proposal, ProposalKind, ProposalState
+
+_STATUS_AFTER = {
+    ProposalKind.RETIREMENT: KnowledgeStatus.RETIRED,
+    ProposalKind.RESTORATION: KnowledgeStatus.ACTIVE,
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +44,12 @@ class _Case:
     def lands(self) -> bool:
         """Approved, with no further approval to wait for."""
         return self.ruling.approve and self.proposal.desk == self.proposal.partition.scope
+
+    @property
+    def as_written(self) -> bool:
+        """A write that waited, and that the decider left as it was."""
+        unedited = self.ruling.text in (None, self.proposal.text)
+        return self.proposal.kind is ProposalKind.WRITE and unedited
 
 
 def decide(tx: WriteTx, caller: Caller, matcher: Matcher, ruling: Ruling) -> Proposal:
@@ -78,7 +98,15 @@ def _decide(
                 evaluations[case.field] = evaluate(
                     tx, caller, case.proposal, case.draft, source, neighbours[case.field]
                 )
-    results = _write(tx, caller, matcher, [case for case in cases if case.lands], items)
+    landing = [case for case in cases if case.lands]
+    writing = [case for case in landing if case.proposal.kind not in _STATUS_AFTER]
+    results = _write(tx, caller, matcher, writing, items)
+    for case in landing:
+        if status := _STATUS_AFTER.get(case.proposal.kind):
+            with within(case.field):
+                held = lifecycle.hold(tx, caller, {case.proposal.replaces or "": "proposal"})
+                reason = case.proposal.reason
+                (results[case.field],) = lifecycle.set_status(tx, caller, held, status, reason)
     closed = (
         proposals.close(
             tx,
@@ -98,15 +126,32 @@ def _hear(
     """Check that the caller may make each ruling on the proposal as it stands."""
     in_force = policy.in_force(tx, [proposal.site for proposal in found.values()])
     cases = []
-    for field, ruling in rulings.items():
+    for field, given in rulings.items():
         with within(field):
-            if not (proposal := found.get(ruling.proposal)):
+            if not (proposal := found.get(given.proposal)):
                 raise NotFound("proposal", field="proposal")
             rules.require_undecided(proposal)
             rules.require_decider(caller, proposal, KnowledgeKind(proposal.item_kind))
-            rules.require_independence(caller, proposal, in_force[proposal.site.id].policy)
+            own = in_force[proposal.site.id].policy
+            rules.require_independence(caller, proposal, own)
+            ruling = _screened(given, proposal, Policy() if proposal.desk == PLATFORM else own)
             cases.append(_Case(field, ruling, proposal, _approved(caller, proposal, ruling)))
     return cases
+
+
+def _screened(ruling: Ruling, proposal: Proposal, own: Policy) -> Ruling:
+    """What a decider writes is stored too. The operator is not held to a tenant's patterns."""
+    plain = own.dlp_rules
+    strict = plain.blocking_everything if proposal.for_platform else plain
+    shared = not proposal.partition.owner
+    return ruling.model_copy(
+        update={
+            "text": screening.screen_note(ruling.text, strict, "text", reviewable=shared),
+            "note": screening.screen_note(
+                ruling.note, strict if proposal.desk == PLATFORM else plain, "note"
+            ),
+        }
+    )
 
 
 def _approved(caller: Caller, proposal: Proposal, ruling: Ruling) -> Draft | None:
@@ -119,6 +164,10 @@ def _approved(caller: Caller, proposal: Proposal, ruling: Ruling) -> Draft | Non
     assert draft, "a proposal that has lost its text is stale"
     if ruling.text in (None, draft.text):
         return draft
+    if proposal.kind in _STATUS_AFTER or (
+        proposal.kind is ProposalKind.WRITE and draft.kind is KnowledgeKind.LEARNING
+    ):
+        raise InvalidInput("This proposal changes no text. Leave it out.", field="text")
     if draft.partition.owner not in (None, *caller.selves):
         raise Forbidden("Only its owner words a private item. Approve or reject it.", field="text")
     return replace(draft, text=ruling.text or draft.text)
@@ -149,7 +198,7 @@ def _write(
     if not cases:
         return {}
     partitions = [case.proposal.partition for case in cases]
-    scopes = access.load_scopes(tx, (partition.scope for partition in partitions))
+    scopes = policy.load_scopes(tx, (partition.scope for partition in partitions))
     actors = access.load_actors(tx, caller.organization, (p.actor for p in partitions if p.actor))
     writes = []
     for case, partition in zip(cases, partitions, strict=True):
@@ -165,6 +214,8 @@ def _write(
                 origin=(source.origin or source.id) if source else None,
                 asked_by=case.proposal.owner,
                 field=case.field,
+                admits=case.proposal.pending,
+                author=case.proposal.proposer if case.as_written else None,
             )
         )
     written = pipeline.write(tx, caller, matcher.embedder, writes)

@@ -34,7 +34,33 @@ def evaluate(
         checks += contribution.check(tx, caller, proposal, draft, source)
     if caller.organization != PLATFORM:  # the tenant's bar was for the tenant's approval
         evidence.require(checks)
-    scopes, readers = _newcomers(tx, caller, proposal, source)
+    return _recorded(
+        tx, proposal, weighed, checks, neighbours, _newcomers(tx, caller, proposal, source)
+    )
+
+
+def assess(
+    tx: Tx, caller: Caller, waiting: Sequence[Proposal], neighbours: Sequence[Neighbours]
+) -> list[Evaluation]:
+    """How writes that wait stand now. They cite nothing, so policy has nothing to count."""
+    places = {one.partition: one for one in waiting if not one.replaces}
+    reach = {partition: _newcomers(tx, caller, one, None) for partition, one in places.items()}
+    unweighed = evidence.Evidence([], [])
+    return [
+        _recorded(tx, one, unweighed, [], near, ([], []) if one.replaces else reach[one.partition])
+        for one, near in zip(waiting, neighbours, strict=True)
+    ]
+
+
+def _recorded(
+    tx: Tx,
+    proposal: Proposal,
+    weighed: evidence.Evidence,
+    checks: list[Check],
+    neighbours: Neighbours,
+    newcomers: tuple[Sequence[str], Sequence[str]],
+) -> Evaluation:
+    scopes, readers = newcomers
     return Evaluation(
         id=new_id("evaluation"),
         proposal=proposal.id,

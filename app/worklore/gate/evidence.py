@@ -18,6 +18,7 @@ from worklore.runs import Review
 
 WINDOW = 1_000
 """How many of the latest reviews of an item's runs are weighed."""
+_WORDING = (ProposalKind.LEARNING, ProposalKind.CHANGE)
 
 
 class Tally(NamedTuple):
@@ -93,7 +94,7 @@ def check(
     counts: dict[str, int] = {}
     if proposal.kind is ProposalKind.PROMOTION:
         counts = {f"promotion_{name}": count for name, count in tally._asdict().items()}
-    elif kind is KnowledgeKind.LEARNING:
+    elif kind is KnowledgeKind.LEARNING and proposal.kind in _WORDING:
         counts = {"learning_reviews": tally.reviews, "learning_reviewers": tally.reviewers}
     needed = {name: getattr(policy, name) for name in counts}
     return [

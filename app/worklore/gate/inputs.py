@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field
 
 from worklore.access import Audience
 from worklore.core.values import Input, Label, Note, Ref, Text
-from worklore.knowledge import KnowledgeKind
+from worklore.knowledge import KnowledgeKind, NewItems
 
 CITED_REVIEWS = 100
 BATCH_DECISIONS = 100
@@ -46,6 +46,10 @@ class NewPromotion(_Case):
     about: Audience | None = None
     key: Label | None = None
     detach: bool = False
+
+
+class Offer(NewItems):
+    reason: Note | None = None
 
 
 class Ruling(Input):

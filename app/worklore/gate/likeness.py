@@ -35,7 +35,7 @@ class Neighbours(NamedTuple):
     conflicts: tuple[str, ...]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Matcher:
     graph: Graph
     embedder: Embedder
@@ -43,14 +43,16 @@ class Matcher:
 
     def neighbours(self, probes: Sequence[Probe]) -> list[Neighbours]:
         """Embeds, and waits for the index to catch up, so a writer calls it through `outside`."""
-        return [self._neighbours(probe) for probe in probes]
+        places = {probe.draft.partition: probe for probe in probes}
+        segments = {partition: list(self._segments(one)) for partition, one in places.items()}
+        return [self._neighbours(probe, segments[probe.draft.partition]) for probe in probes]
 
-    def _neighbours(self, probe: Probe) -> Neighbours:
+    def _neighbours(self, probe: Probe, segments: Sequence[Segment[Item]]) -> Neighbours:
         draft, now = probe.draft, self.graph.clock()
         vector = self.embedder.embed_query(draft.text).vector
         found = [
             (draft.key is not None and item.key == draft.key, cosine, item, nearest)
-            for segment in self._segments(probe)
+            for segment in segments
             for cosine, item, nearest in _related(segment, vector, draft.key)
             if item.is_live(now) and item.binding is None
         ]

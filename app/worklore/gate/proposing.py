@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
-from worklore import access, knowledge, proposals
+from worklore import access, knowledge, policy, proposals
 from worklore.access import PLATFORM, Audience, Caller, Partition, Scope
 from worklore.core.errors import Conflict, Forbidden, InvalidInput, NotFound, PolicyViolation
 from worklore.core.ids import new_id
-from worklore.gate import contribution, drafts, evidence, rules
+from worklore.gate import contribution, evidence, rules
 from worklore.gate.evaluating import evaluate
 from worklore.gate.inputs import NewChange, NewLearning, NewPromotion
 from worklore.gate.likeness import Matcher, Probe
 from worklore.gate.statements import COPIES
 from worklore.graph import ById, WriteTx
-from worklore.knowledge import Item, KnowledgeKind, NewItem, pipeline
+from worklore.knowledge import Item, KnowledgeKind, NewItem, drafts, pipeline, screening
 from worklore.knowledge.models import Draft, digest, values_of
 from worklore.knowledge.permission import require_write
 from worklore.knowledge.placing import Placer
@@ -129,6 +129,11 @@ def _open(
     source: Item | None = None,
     changed: Item | None = None,
 ) -> Proposal:
+    site = access.organization_of(tx, caller) if scope.id == PLATFORM else scope
+    own = policy.at(tx, site)
+    case = screening.Case(draft, screening.rules_at(scope, own), changed)
+    draft = screening.screen_all(tx, [case])[0].draft
+    reason = screening.screen_note(new.reason, own.dlp_rules, "reason")
     cited = evidence.cite(tx, caller, new.reviews, source.id if source else None)
     (neighbours,) = tx.outside(matcher.neighbours, [Probe.of(caller, scope, draft)])
 
@@ -141,7 +146,6 @@ def _open(
             raise Conflict("The item changed just now. Read it again.", field="knowledge")
     replaced = changed or _occupant(tx, draft, source)
 
-    site = access.organization_of(tx, caller) if scope.id == PLATFORM else scope
     pins = [item.version_id for item in (source, replaced) if item]
     fingerprint = digest(caller.selves, values_of(draft, Draft), pins, sorted(new.reviews))
     if twin := proposals.twin(tx, fingerprint):
@@ -163,7 +167,7 @@ def _open(
         reviews=cited,
         text=draft.text,
         content=drafts.pack(draft),
-        reason=new.reason,
+        reason=reason,
         fingerprint=fingerprint,
         path=site.lineage,
         source=source.id if source else None,

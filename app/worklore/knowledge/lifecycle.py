@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from worklore import access, index, proposals
+from worklore import access, index, policy, proposals
 from worklore.access import Actor, Caller, Partition, Role, Scope
-from worklore.core.errors import Conflict, InvalidInput, NotFound
+from worklore.core.errors import Conflict, InvalidInput, NotFound, PolicyViolation
 from worklore.graph import WriteTx
-from worklore.knowledge import flags, guidelines, overriding, pipeline
+from worklore.knowledge import approval, flags, guidelines, overriding, pipeline, screening
 from worklore.knowledge.inputs import Forgetting, Retirement, Revision, Ruling
 from worklore.knowledge.models import Draft, Flag, Item, KnowledgeKind, KnowledgeStatus, values_of
 from worklore.knowledge.permission import require_write
@@ -25,6 +25,7 @@ from worklore.knowledge.statements import (
     StampsParams,
     StatusParams,
 )
+from worklore.proposals import ProposalKind
 from worklore.providers import Embedder
 
 
@@ -35,10 +36,14 @@ class Held(NamedTuple):
     scope: Scope
     subject: Actor | None
     revision: int
+    home: Scope | None = None
+    """The calling agent's."""
 
     def revised(self, *, approved: bool = False, **changes: Any) -> Write:
         draft = Draft(**values_of(self.item, Draft) | changes)
-        return Write(draft, self.scope, self.subject, revises=self.item, approved=approved)
+        return Write(
+            draft, self.scope, self.subject, revises=self.item, approved=approved, home=self.home
+        )
 
 
 def hold(tx: WriteTx, caller: Caller, ids: Mapping[str, str]) -> list[Held]:
@@ -48,19 +53,21 @@ def hold(tx: WriteTx, caller: Caller, ids: Mapping[str, str]) -> list[Held]:
         if id not in found:
             raise NotFound("item", field=field)
     items = [found[id] for id in ids]
-    scopes = access.load_scopes(tx, (item.partition.scope for item in items))
+    home = [caller.actor.home.scope] if caller.actor.home else []
+    scopes = policy.load_scopes(tx, [*home, *(item.partition.scope for item in items)])
     about = (item.partition.actor for item in items if item.partition.actor)
     actors = access.load_actors(tx, caller.organization, about)
     sites = [(scopes[i.partition.scope], actors.get(i.partition.actor or "")) for i in items]
     for item, site in zip(items, sites, strict=True):
-        require_write(caller, item, *site)
+        if not (item.awaits and item.author == caller.actor.id):  # which it may only have offered
+            require_write(caller, item, *site)
 
     revisions = pipeline.lock(tx, items)
     current = load_items(tx, list(ids))
     if gone := ids.keys() - current.keys():
         raise NotFound("item", field=ids[min(gone)])
     return [
-        Held(current[item.id], *site, revisions[item.partition])
+        Held(current[item.id], *site, revisions[item.partition], scopes[home[0]] if home else None)
         for item, site in zip(items, sites, strict=True)
     ]
 
@@ -94,7 +101,10 @@ def retire(tx: WriteTx, caller: Caller, retirement: Retirement) -> Item:
 
 def retire_all(tx: WriteTx, caller: Caller, ids: Sequence[str], reason: str | None) -> list[Item]:
     held = hold(tx, caller, dict.fromkeys(ids, "id"))
-    return _set_status(tx, caller, held, KnowledgeStatus.RETIRED, reason)
+    for scope in {one.scope.id: one.scope for one in held}.values():
+        rules = screening.rules_at(scope, policy.at(tx, scope))
+        reason = screening.screen_note(reason, rules, "reason", reviewable=False)
+    return _ask_for_status(tx, caller, held, KnowledgeStatus.RETIRED, reason)
 
 
 def restore(tx: WriteTx, caller: Caller, id: str) -> Item:
@@ -103,27 +113,52 @@ def restore(tx: WriteTx, caller: Caller, id: str) -> Item:
 
 def restore_all(tx: WriteTx, caller: Caller, ids: Sequence[str]) -> list[Item]:
     held = hold(tx, caller, dict.fromkeys(ids, "id"))
-    retired = [one.item for one in held if one.item.status is KnowledgeStatus.RETIRED]
-    slots = SlotsParams(slots=[item.slot for item in retired], now=tx.now())
-    holders = {item.slot: item for item in tx.all(IN_SLOTS, slots)}
-    for item in retired:
-        pipeline.require_free_key(item, holders.setdefault(item.slot, item))
-    items = _set_status(tx, caller, held, KnowledgeStatus.ACTIVE, None)
-    guidelines.check_cap(tx, [(one.scope, item) for one, item in zip(held, items, strict=True)])
-    return items
+    return _ask_for_status(tx, caller, held, KnowledgeStatus.ACTIVE, None)
 
 
-def _set_status(
+def _ask_for_status(
     tx: WriteTx, caller: Caller, held: Sequence[Held], status: KnowledgeStatus, reason: str | None
 ) -> list[Item]:
+    retiring = status is KnowledgeStatus.RETIRED
+    kind = ProposalKind.RETIREMENT if retiring else ProposalKind.RESTORATION
+    direct, requests = [], []
+    for one in held:
+        item, rules = one.item, policy.at(tx, one.scope)
+        if item.awaits:
+            raise Conflict(
+                f"The item is {item.status.lower()}. Only its proposal's outcome changes that.",
+                field="id",
+            )
+        if item.status is not status and approval.is_needed(caller, item, one.scope, rules):
+            asked = replace(item, updated_at=tx.now())
+            requests.append(approval.Request(kind, one.scope, item, asked, reason))
+        else:
+            direct.append(one)
+    items = set_status(tx, caller, direct, status, reason)
+    answers = {item.id: item for item in items + approval.request(tx, caller, requests, {})}
+    return [answers[one.item.id] for one in held]
+
+
+def set_status(
+    tx: WriteTx, caller: Caller, held: Sequence[Held], status: KnowledgeStatus, reason: str | None
+) -> list[Item]:
+    """Retire or restore, with no approval to wait for."""
     due = [one for one in held if one.item.status is not status]
+    retiring = status is KnowledgeStatus.RETIRED
+    if not retiring:
+        slots = SlotsParams(slots=[one.item.slot for one in due], now=tx.now())
+        holders = {item.slot: item for item in tx.all(IN_SLOTS, slots)}
+        for one in due:
+            pipeline.require_free_key(one.item, holders.setdefault(one.item.slot, one.item))
     stamps = [Stamp(id=one.item.id, revision=one.revision) for one in due]
     params = StatusParams(stamps=stamps, status=status, reason=reason, now=tx.now())
     changed = {item.id: item for item in tx.run(SET_STATUS, params)}
-    if status is KnowledgeStatus.RETIRED:
+    sited = [(one.scope, one.item) for one in due]
+    if retiring:
         flags.raise_on_copies(tx, list(changed), Flag.SOURCE_RETIRED)
-    action = "knowledge.retire" if status is KnowledgeStatus.RETIRED else "knowledge.restore"
-    pipeline.record(tx, caller, action, [(one.scope, one.item) for one in due])
+    else:
+        guidelines.check_cap(tx, sited)
+    pipeline.record(tx, caller, "knowledge.retire" if retiring else "knowledge.restore", sited)
     return [changed.get(one.item.id, one.item) for one in held]
 
 
@@ -161,10 +196,34 @@ def forget(tx: WriteTx, caller: Caller, forgetting: Forgetting) -> Receipt:
     """Destroy items for good: every version, vector and proposal that holds their text."""
     ids = {id: f"ids[{position}]" for position, id in enumerate(forgetting.ids)}
     held = hold(tx, caller, ids)
+    for one in held:
+        _require_forgettable(tx, caller, one, ids[one.item.id])
     revisions = {one.item.partition: one.revision for one in held}
     copies = _destroy(tx, caller, [one.item for one in held], revisions)
     pipeline.record(tx, caller, "knowledge.forget", [(one.scope, one.item) for one in held])
     return Receipt(len(held), list(get_items(tx, caller, copies).values()))
+
+
+def _require_forgettable(tx: WriteTx, caller: Caller, held: Held, field: str) -> None:
+    rules = policy.at(tx, held.scope)
+    if rules.legal_hold:
+        raise PolicyViolation(
+            f"{held.scope.path} is under legal hold, so nothing there is destroyed until an admin "
+            "lifts it. Retire the item to stop serving it.",
+            field=field,
+            rule="legalHold",
+        )
+    # Waiting would keep the text that is to go. A reviewer could have approved it anyway.
+    reviews = not caller.actor.is_agent and access.holds(caller, Role.REVIEWER, held.scope.lineage)
+    if not (held.item.awaits or reviews) and approval.is_needed(
+        caller, held.item, held.scope, rules
+    ):
+        raise PolicyViolation(
+            "Your changes there need approval, and forgetting cannot be undone. Retire the item, "
+            "or ask a reviewer to forget it.",
+            field=field,
+            rule="approvalRules",
+        )
 
 
 def erase(tx: WriteTx, caller: Caller, actor: Actor) -> None:

@@ -24,9 +24,9 @@ class KnowledgeStatus(StrEnum):
     ACTIVE = "ACTIVE"
     """Live."""
     PENDING = "PENDING"
-    """Waiting for approval. A proposal is no item until it is approved, so none has this status."""
+    """Waiting for the approval of its `proposal`, and read only by those who may read that."""
     REJECTED = "REJECTED"
-    """Refused approval. A rejected proposal leaves no item, so none has this status."""
+    """Its proposal was rejected or withdrawn."""
     RETIRED = "RETIRED"
     """Taken out of recall. `restore` brings it back."""
     EXPIRED = "EXPIRED"
@@ -114,6 +114,11 @@ class Draft(Content):
         return None if self.document is None else Binding(WriteScope.DOCUMENT, self.document)
 
     @property
+    def lapses(self) -> bool:
+        """It expires by default."""
+        return self.session is not None or self.run_key is not None
+
+    @property
     def place(self) -> Place:
         return Place(self.partition, self.kind, self.binding, self.workflow, self.step)
 
@@ -147,6 +152,8 @@ class Item(Draft):
     retired_reason: str | None = None
     outcome: float = 0.0
     """How far the reviews of runs that used it have moved its confidence."""
+    awaits: str | None = None
+    """For a pending or rejected item, its proposal."""
     as_of: Instant | None = None
     """Set when this is the item as it stood at some earlier time."""
 

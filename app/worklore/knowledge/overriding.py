@@ -15,7 +15,7 @@ from worklore.knowledge.store import Step
 def check(tx: Tx, caller: Caller, steps: Sequence[tuple[str, Scope, Step]]) -> None:
     added = [
         (field, scope, after, target)
-        for field, scope, (before, after, _) in steps
+        for field, scope, (before, after, *_) in steps
         for target in after.overrides
         if not before or target not in before.overrides
     ]

@@ -1,66 +1,53 @@
 """The one way in. Every write of knowledge, by any route, passes `write`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 
-from worklore import audit, index
-from worklore.access import Actor, Caller, Partition, Scope
+from worklore import audit, index, policy
+from worklore.access import Caller, Partition, Scope
 from worklore.core.errors import Conflict, InvalidInput, within
 from worklore.core.ids import new_id
 from worklore.graph import WriteTx
-from worklore.knowledge import conventions, flags, guidelines, overriding, store
+from worklore.knowledge import (
+    approval,
+    consent,
+    conventions,
+    flags,
+    guidelines,
+    overriding,
+    screening,
+    store,
+)
+from worklore.knowledge.approval import Request
+from worklore.knowledge.consent import BOUND_LIFETIME
 from worklore.knowledge.models import Draft, Flag, Item, KnowledgeKind, values_of
 from worklore.knowledge.permission import require_write
 from worklore.knowledge.statements import IN_SLOTS, SlotsParams
 from worklore.knowledge.store import Step
+from worklore.knowledge.writes import Write as Write
+from worklore.proposals import ProposalKind
 from worklore.providers import Embedder, count_tokens
-
-BOUND_LIFETIME = timedelta(days=1)
-"""How long a session or run item lives, unless its writer says."""
-
-
-@dataclass(frozen=True, slots=True)
-class Write:
-    draft: Draft
-    scope: Scope
-    subject: Actor | None
-    """The actor that the draft is about, if any."""
-    revises: Item | None = None
-    """The item to change, as read under its partition's lock. Otherwise the slot decides."""
-    approved: bool = False
-    """A person has reviewed the text."""
-    origin: str | None = None
-    """For a promoted copy, the item that the first promotion started from."""
-    asked_by: str | None = None
-    """The owner of the proposal that it carries out."""
-    field: str = ""
-    """Where it stands in the caller's input, for errors."""
 
 
 def write(tx: WriteTx, caller: Caller, embedder: Embedder, writes: Sequence[Write]) -> list[Item]:
-    """Check and store all of the writes, or none. Returns the items in the same order."""
-    for one in writes:
-        with within(one.field):
-            _require_period(one.draft)
-            # A private learning was checked as its owner's write when they proposed it.
-            if not (one.asked_by and one.asked_by == one.draft.partition.owner):
-                require_write(caller, one.draft, one.scope, one.subject)
+    """Check and store all of the writes, or none. Returns the items in the same order.
 
-    for one in writes:
-        with within(one.field):
-            conventions.require_valid(one.draft)
-
+    A write that waits for approval is answered with the item as it would be, marked PENDING.
+    """
+    writes = _vet(tx, caller, writes)
     revisions = lock(tx, [one.draft for one in writes])
     now = tx.now()
     slots = [one.draft.slot for one in writes]
     live = {item.slot: item for item in tx.all(IN_SLOTS, SlotsParams(slots=slots, now=now))}
     # Embedding starts the transaction over, so ask for it before any further work.
     known = {item.text for item in (*live.values(), *(one.revises for one in writes)) if item}
-    tx.outside(embedder.embed, [one.draft.text for one in writes if one.draft.text not in known])
+    texts = (one.draft.text for one in writes if not one.offered)
+    tx.outside(embedder.embed, [text for text in texts if text not in known])
 
     steps: list[tuple[Write, Step]] = []
-    for one, slot in zip(writes, slots, strict=True):
+    waiting: dict[int, tuple[Write, Step]] = {}
+    for position, (one, slot) in enumerate(zip(writes, slots, strict=True)):
         if one.revises:
             require_free_key(one.revises, live.get(slot))
         before = one.revises or live.get(slot)
@@ -68,15 +55,58 @@ def write(tx: WriteTx, caller: Caller, embedder: Embedder, writes: Sequence[Writ
             live[slot] = before
             continue
         # A microsecond apart, so that "created later" follows the order of the input.
-        live[slot] = _next(caller, one, before, now + timedelta(microseconds=len(steps)))
-        steps.append((one, Step(before, live[slot], slot)))
+        after = _next(caller, one, before, now + timedelta(microseconds=len(steps)))
+        if one.offered:
+            waiting[position] = one, Step(before, after, slot)
+        else:
+            live[slot] = after
+            steps.append((one, Step(before, after, slot, one.admits is not None)))
 
-    overriding.check(tx, caller, [(one.field, one.scope, step) for one, step in steps])
+    # What waits is judged as it will be once it is reviewed.
+    reviewed = [
+        (w, s._replace(after=replace(s.after, unreviewed=False))) for w, s in waiting.values()
+    ]
+    overriding.check(tx, caller, [(one.field, one.scope, step) for one, step in steps + reviewed])
     store.save(tx, embedder, [step for _, step in steps], revisions)
     flags.raise_on_copies(tx, [s.before.id for _, s in steps if s.before], Flag.SOURCE_REVISED)
     guidelines.check_cap(tx, [(one.scope, step.after) for one, step in steps])
     _record(tx, caller, steps)
-    return [live[slot] for slot in slots]
+    requests = [
+        Request(ProposalKind.WRITE, one.scope, step.before, step.after, one.reason)
+        for one, step in waiting.values()
+    ]
+    pending = dict(zip(waiting, approval.request(tx, caller, requests, revisions), strict=True))
+    return [pending.get(position) or live[slot] for position, slot in enumerate(slots)]
+
+
+def _vet(tx: WriteTx, caller: Caller, writes: Sequence[Write]) -> list[Write]:
+    """Permission, write scope, privacy, DLP and approval. What must wait comes back `offered`."""
+    scopes = {scope.id: scope for one in writes for scope in (one.scope, one.home) if scope}
+    policies = {id: found.policy for id, found in policy.in_force(tx, scopes.values()).items()}
+    rules = {id: screening.rules_at(scope, policies[id]) for id, scope in scopes.items()}
+    now = tx.now()
+    for one in writes:
+        owner = one.draft.partition.owner
+        with within(one.field):
+            _require_period(one.draft)
+            # A private learning was checked as its owner's write when they proposed it.
+            if not one.offered and not (one.asked_by and one.asked_by == owner):
+                require_write(caller, one.draft, one.scope, one.subject)
+            conventions.require_valid(one.draft)
+            binding = (one.scope, one.home) if owner and one.home else (one.scope,)
+            consent.require(caller, one, (policies[scope.id] for scope in binding), now)
+
+    cases = [
+        screening.Case(one.draft, rules[one.scope.id], one.revises, one.field) for one in writes
+    ]
+    vetted = []
+    for one, (draft, doubtful) in zip(writes, screening.screen_all(tx, cases), strict=True):
+        waits = not (one.approved or one.asked_by) and (
+            doubtful or approval.is_needed(caller, draft, one.scope, policies[one.scope.id])
+        )
+        changed = waits or draft != one.draft
+        vetted.append(replace(one, draft=draft, offered=one.offered or waits) if changed else one)
+    return vetted
 
 
 def lock(tx: WriteTx, items: Sequence[Draft]) -> Mapping[Partition, int]:
@@ -98,7 +128,7 @@ def _require_period(draft: Draft) -> None:
 
 def _is_repeat(one: Write, before: Item) -> bool:
     draft = one.draft
-    by_default = not one.revises and draft.expires_at is None and _lapses(draft)
+    by_default = not one.revises and draft.expires_at is None and draft.lapses
     return (
         draft.says_the_same(before)
         and (by_default or draft.expires_at == before.expires_at)
@@ -107,22 +137,18 @@ def _is_repeat(one: Write, before: Item) -> bool:
     )
 
 
-def _lapses(draft: Draft) -> bool:
-    return draft.session is not None or draft.run_key is not None
-
-
 def _next(caller: Caller, one: Write, before: Item | None, now: datetime) -> Item:
     draft = one.draft
-    if draft.expires_at is None and _lapses(draft) and not one.revises:
+    if draft.expires_at is None and draft.lapses and not one.revises:
         draft = replace(draft, expires_at=now + BOUND_LIFETIME)
     same = before if before and before.text == draft.text else None
     return Item(
         **values_of(draft, Draft),
-        id=before.id if before else new_id("item"),
+        id=before.id if before else one.admits or new_id("item"),
         version=before.version + 1 if before else 1,
         version_id=new_id("version"),
         tokens=same.tokens if same else count_tokens(draft.text),
-        author=caller.actor.id,
+        author=one.author or caller.actor.id,
         unreviewed=not one.approved and (caller.actor.is_agent or bool(same and same.unreviewed)),
         origin=one.origin or (before.origin if before else None),
         outcome=same.outcome if same else 0.0,

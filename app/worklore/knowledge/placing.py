@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from worklore import access
+from worklore import access, policy
 from worklore.access import Actor, Audience, Caller, Partition, Scope, WriteScope
 from worklore.core.errors import InvalidInput, NotFound
 from worklore.graph import Tx
@@ -30,7 +30,7 @@ class Placer:
         self._caller = caller
         home = caller.actor.home
         named = [item.scope for item in items if item.scope is not None]
-        self._scopes = access.load_scopes(tx, [*named, *(home.lineage if home else ())])
+        self._scopes = policy.load_scopes(tx, [*named, *(home.lineage if home else ())])
         self._above = [self._scopes[id] for id in home.lineage] if home else []
         self._actors = access.get_actors(
             tx, caller, (i.actor for i in items if i.actor is not None)
@@ -57,7 +57,7 @@ class Placer:
         actor = subject.id if subject else None
         partition = Partition(self._caller.environment, scope.id, about, actor, owner)
         draft = Draft(partition=partition, **{name: getattr(item, name) for name in _COPIED})
-        return Write(draft, scope, subject)
+        return Write(draft, scope, subject, home=self._above[0] if self._above else None)
 
     def _audience(self, item: NewItem, bound: bool) -> tuple[Audience, Actor | None]:
         if item.actor is not None:

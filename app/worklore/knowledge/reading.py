@@ -1,21 +1,30 @@
 """Lookups, lists and history. What the caller may not read is simply absent."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from itertools import chain
 from typing import NamedTuple
 
-from worklore import access, index
+from worklore import access, index, proposals
 from worklore.access import Caller
 from worklore.core.errors import NotFound
 from worklore.core.paging import Page, Paging, cut, newest_first
 from worklore.graph import ByIds, Tx
-from worklore.index import Index, Shelf
+from worklore.index import Index
 from worklore.knowledge.filters import Filter
-from worklore.knowledge.models import Item, Version
+from worklore.knowledge.models import Item, KnowledgeStatus, Version
 from worklore.knowledge.shelving import shelves
-from worklore.knowledge.statements import HISTORY, ITEMS, VERSIONS, VersionsParams
+from worklore.knowledge.statements import (
+    HISTORY,
+    ITEMS,
+    UNAPPROVED,
+    VERSIONS,
+    PartitionsParams,
+    VersionsParams,
+)
+
+_UNAPPROVED = {KnowledgeStatus.PENDING, KnowledgeStatus.REJECTED}
 
 
 def load_items(tx: Tx, ids: Sequence[str]) -> dict[str, Item]:
@@ -25,8 +34,19 @@ def load_items(tx: Tx, ids: Sequence[str]) -> dict[str, Item]:
 
 def get_items(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, Item]:
     items = load_items(tx, ids).values()
-    allowed = access.readable(tx, caller, {item.partition for item in items})
-    return {item.id: item for item in items if item.partition in allowed}
+    allowed = access.readable(tx, caller, {item.partition for item in items if not item.awaits})
+    shown = {item.id for item in _of_readable_proposals(tx, caller, items)}
+    return {
+        item.id: item
+        for item in items
+        if (item.id in shown if item.awaits else item.partition in allowed)
+    }
+
+
+def _of_readable_proposals(tx: Tx, caller: Caller, items: Collection[Item]) -> list[Item]:
+    """What was never approved is for those who may read its proposal."""
+    readable = proposals.get_proposals(tx, caller, [item.awaits for item in items if item.awaits])
+    return [item for item in items if item.awaits in readable]
 
 
 def get_item(tx: Tx, caller: Caller, id: str, field: str = "id") -> Item:
@@ -45,7 +65,7 @@ def histories(
     tx: Tx, caller: Caller, ids: Sequence[str], paging: Paging
 ) -> dict[str, Page[Version]]:
     """A page of each item's versions, newest first."""
-    items = get_items(tx, caller, ids)
+    items = {id: item for id, item in get_items(tx, caller, ids).items() if not item.awaits}
     params = VersionsParams(ids=list(items), below=paging.after or "", limit=paging.first + 1)
     found: defaultdict[str, list[Version]] = defaultdict(list)
     for version in tx.all(HISTORY, params):
@@ -66,9 +86,13 @@ def lists(tx: Tx, caller: Caller, scopes: Sequence[str], listing: Listing) -> di
     Lists read the same shelves as recall, so one filter serves both and a count costs no scan.
     """
     revisions = index.readable_in(tx, caller, scopes)
-    by_scope: defaultdict[str, list[Shelf[Item]]] = defaultdict(list)
+    by_scope: defaultdict[str, list[Iterable[Item]]] = defaultdict(list)
     for partition, shelf in shelves(tx, caller, listing.catalog, revisions, listing.as_of).items():
         by_scope[partition.scope].append(shelf)
+    if not listing.as_of and _UNAPPROVED.intersection(listing.filter.statuses):
+        found = tx.all(UNAPPROVED, PartitionsParams(partitions=list(revisions)))
+        for item in _of_readable_proposals(tx, caller, found):
+            by_scope[item.partition.scope].append([item])
     now = listing.as_of or tx.now()
     return {
         scope: newest_first(listing.filter.select(chain(*by_scope[scope]), now), listing.paging)

@@ -12,6 +12,10 @@ from worklore.providers import Embedder
 
 def remember(tx: WriteTx, caller: Caller, embedder: Embedder, new: NewItems) -> list[Item]:
     """Store items. One with a known key becomes the next version, and a repeat changes nothing."""
+    return pipeline.write(tx, caller, embedder, place_all(tx, caller, new))
+
+
+def place_all(tx: WriteTx, caller: Caller, new: NewItems) -> list[pipeline.Write]:
     placer = Placer(tx, caller, new.items)
     writes = []
     for position, item in enumerate(new.items):
@@ -22,4 +26,4 @@ def remember(tx: WriteTx, caller: Caller, embedder: Embedder, new: NewItems) -> 
                     field="kind",
                 )
             writes.append(replace(placer.place(item), field=field))
-    return pipeline.write(tx, caller, embedder, writes)
+    return writes

@@ -7,16 +7,29 @@ from worklore.graph import ByIds, Read, Write
 from worklore.knowledge.models import Item, KnowledgeStatus, Version
 
 
-class Saved(Input):
-    """One new version of an item."""
-
+class _Placed(Input):
     item: Item
-    version: Version
     label: str
     site: tuple[str, str, str, str | None]
     """Its environment, scope, audience and actor."""
-    slot: str
     revision: int
+
+
+class HeldBack(_Placed):
+    @classmethod
+    def of(cls, item: Item, revision: int) -> "HeldBack":
+        return cls(item=item, label=item.kind.title(), site=item.partition[:4], revision=revision)
+
+
+class HeldBackParams(Input):
+    rows: list[HeldBack]
+
+
+class Saved(_Placed):
+    """One new version of an item."""
+
+    version: Version
+    slot: str
     cuts: list[int] | None
     vectors: bytes | None
     same_text_as: str | None
@@ -103,6 +116,7 @@ class EmbedderParams(Input):
 ITEMS = Read("knowledge/items", params=ByIds, row=Item)
 IN_SLOTS = Read("knowledge/in_slots", params=SlotsParams, row=Item)
 IN_PARTITIONS = Read("knowledge/in_partitions", params=PartitionsParams, row=Item)
+UNAPPROVED = Read("knowledge/unapproved", params=PartitionsParams, row=Item)
 ATTACHED = Read("knowledge/attached", params=AttachedParams, row=Item)
 GUIDELINE_TOKENS = Read("knowledge/guideline_tokens", params=GuidelinesParams, row=int)
 VERSIONS = Read("knowledge/versions", params=ByIds, row=Version)
@@ -111,6 +125,8 @@ CHANGES = Read("knowledge/changes", params=StampsParams, row=Shelved)
 PAST = Read("knowledge/past", params=PastParams, row=Shelved)
 
 CREATE = Write("knowledge/create", params=SaveParams, row=int)
+HOLD_BACK = Write("knowledge/hold_back", params=HeldBackParams, row=str)
+ADMIT = Write("knowledge/admit", params=SaveParams, row=int)
 REVISE = Write("knowledge/revise", params=SaveParams, row=str)
 LINK_OVERRIDES = Write("knowledge/link_overrides", params=ByIds, row=str)
 FOLLOW = Write("knowledge/follow", params=FollowParams, row=str)

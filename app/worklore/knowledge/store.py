@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from worklore.access import Partition
 from worklore.core.errors import Conflict, StartupError
-from worklore.graph import ByIds, WriteTx
+from worklore.graph import ByIds, Write, WriteTx
 from worklore.knowledge.models import Item, Version, digest, values_of
 from worklore.knowledge.statements import (
+    ADMIT,
     CLAIM_EMBEDDER,
     CREATE,
     FOLLOW,
@@ -30,6 +31,8 @@ class Step(NamedTuple):
     before: Item | None
     after: Item
     slot: str
+    admits: bool = False
+    """The item is there already, as a pending one."""
 
 
 def claim_embedder(tx: WriteTx, embedder: Embedder) -> None:
@@ -51,7 +54,7 @@ def save(
     fresh = {step.after.version_id for step in steps}
     reusable = {
         after.version_id: before.version_id
-        for before, after, _ in steps
+        for before, after, *_ in steps
         if before and before.text == after.text and before.version_id not in fresh
     }
     texts = [step.after.text for step in steps if step.after.version_id not in reusable]
@@ -61,10 +64,13 @@ def save(
         _row(step, revisions, embedded.get(step.after.text), reusable.get(step.after.version_id))
         for step in steps
     ]
-    _create(tx, [row for row in rows if row.item.version == 1])
-    if later := [row for row in rows if row.item.version > 1]:
+    admitted = [row for row, step in zip(rows, steps, strict=True) if step.admits]
+    pending = {row.item.id for row in admitted}
+    _link(tx, CREATE, [r for r in rows if r.item.version == 1 and r.item.id not in pending])
+    _link(tx, ADMIT, admitted)
+    if later := admitted + [row for row in rows if row.item.version > 1]:
         tx.run(REVISE, SaveParams(rows=later))
-    relinked = {a.id for b, a, _ in steps if a.overrides != (b.overrides if b else ())}
+    relinked = {a.id for b, a, *_ in steps if a.overrides != (b.overrides if b else ())}
     if relinked:
         tx.run(LINK_OVERRIDES, ByIds(ids=list(relinked)))
 
@@ -96,8 +102,8 @@ def _row(
     )
 
 
-def _create(tx: WriteTx, rows: list[Saved]) -> None:
-    if rows and tx.run(CREATE, SaveParams(rows=rows)) != [len(rows)]:
+def _link(tx: WriteTx, statement: Write[SaveParams, int], rows: list[Saved]) -> None:
+    if rows and tx.run(statement, SaveParams(rows=rows)) != [len(rows)]:
         raise Conflict("What an item refers to was deleted meanwhile. Nothing was stored.")
     _follow(tx, [row.item for row in rows])
 

@@ -1,13 +1,14 @@
 """An organization sets its policy freely. A scope beneath it can only tighten what it inherits."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from worklore import access
 from worklore.access import Scope
+from worklore.access.statements import ByRefs
 from worklore.graph import Tx
-from worklore.policy.models import Policy, Tighter
+from worklore.policy.models import Governed, Policy, Tighter
+from worklore.policy.statements import SCOPES
 
 TIGHTER = {
     name: next(note for note in field.metadata if isinstance(note, Tighter))
@@ -39,12 +40,23 @@ def _fold(downward: tuple[tuple[str, str | None], ...]) -> InForce:
     return InForce(Policy.model_construct(**values), sources)
 
 
+def load_scopes(tx: Tx, refs: Iterable[str]) -> dict[str, Scope]:
+    """As `access.load_scopes`, for a caller that will ask for their policies."""
+    wanted = list(set(refs))
+    scopes = tx.all(SCOPES, ByRefs(refs=wanted)) if wanted else []
+    return {ref: scope for scope in scopes for ref in (scope.id, scope.path)}
+
+
 def in_force(tx: Tx, scopes: Collection[Scope]) -> dict[str, InForce]:
     """By scope id, in at most one statement."""
     known = {scope.id: scope for scope in scopes}
-    above = {id for scope in scopes for id in scope.lineage}
-    known |= access.load_scopes(tx, above - known.keys())
-    return {scope.id: along([known[id] for id in scope.lineage]) for scope in scopes}
+    known |= load_scopes(tx, (id for id, one in known.items() if not isinstance(one, Governed)))
+    return {id: _of(known[id]) for id in {scope.id for scope in scopes}}
+
+
+def _of(scope: Scope) -> InForce:
+    own = scope.policies if isinstance(scope, Governed) else ()  # else it was deleted just now
+    return _fold(tuple(zip(scope.lineage, own, strict=False))[-2::-1])
 
 
 def at(tx: Tx, scope: Scope) -> Policy:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, Field
 
+from worklore.access import Scope
 from worklore.core.time import Instant
 from worklore.core.values import Input, Value
 from worklore.policy.dlp import DlpActions, DlpPattern, Rules, rules_for
@@ -138,6 +139,13 @@ class Policy(Input):
     @property
     def dlp_rules(self) -> Rules:
         return rules_for(self.dlp, self.dlp_patterns)
+
+
+class Governed(Scope):
+    """A scope that was read with the policies above it, so that `in_force` reads nothing."""
+
+    policies: tuple[str | None, ...]
+    """What each scope of its lineage made its own."""
 
 
 class PolicyVersion(Value):

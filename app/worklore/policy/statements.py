@@ -1,6 +1,7 @@
+from worklore.access.statements import ByRefs
 from worklore.core.time import Instant
 from worklore.graph import ById, ByIds, Read, Write
-from worklore.policy.models import PolicyVersion
+from worklore.policy.models import Governed, PolicyVersion
 
 
 class SetParams(ById):
@@ -11,4 +12,5 @@ class SetParams(ById):
 
 
 SET = Write("policy/set", params=SetParams, row=str)
+SCOPES = Read("policy/scopes", params=ByRefs, row=Governed)
 VERSIONS = Read("policy/versions", params=ByIds, row=PolicyVersion)

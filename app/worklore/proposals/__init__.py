@@ -13,6 +13,7 @@ from worklore.proposals.models import (
 from worklore.proposals.reading import (
     InboxFilter,
     count,
+    evaluation_shown_to,
     evaluations,
     get_proposals,
     inbox,
@@ -20,7 +21,7 @@ from worklore.proposals.reading import (
     overseen,
     shown_to,
 )
-from worklore.proposals.store import close, create, lock, redact, twin
+from worklore.proposals.store import close, create, create_all, lock, redact, twin, twins
 
 __all__ = [
     "Check",
@@ -35,6 +36,8 @@ __all__ = [
     "close",
     "count",
     "create",
+    "create_all",
+    "evaluation_shown_to",
     "evaluations",
     "get_proposals",
     "inbox",
@@ -44,4 +47,5 @@ __all__ = [
     "redact",
     "shown_to",
     "twin",
+    "twins",
 ]

@@ -14,6 +14,12 @@ class ProposalKind(StrEnum):
     """New text for an item."""
     PROMOTION = "PROMOTION"
     """A copy of an item, for a wider scope or audience, or as a skill or guideline."""
+    WRITE = "WRITE"
+    """A new item or a revision, which policy or its writer held back for review."""
+    RETIREMENT = "RETIREMENT"
+    """Retiring an item, which policy held back for review."""
+    RESTORATION = "RESTORATION"
+    """Restoring an item, which policy held back for review."""
 
 
 class ProposalState(StrEnum):
@@ -127,6 +133,8 @@ class Proposal(Filing):
     replaced_version: str | None = None
     vacant_slot: str | None = None
     """The key that it means to take, which no item held."""
+    pending: str | None = None
+    """The item that stands for a new one while it waits, and keeps its id when approved."""
     staleness: Staleness | None = None
     """Worked out when read, and only while it is undecided."""
 

@@ -69,11 +69,16 @@ def evaluations(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, list[Ev
         proposal = proposals[evaluation.proposal]
         if caller.organization == PLATFORM:  # the tenant's policy and its drafts are its own
             found[proposal.id] = [evaluation.model_copy(update={"checks": "[]"})]
-        elif access.holds(caller, access.Role.AUDITOR, proposal.site.lineage):
-            found[proposal.id].append(evaluation)
-        else:  # who holds a role where is known only to admins and auditors
-            found[proposal.id].append(evaluation.model_copy(update={"new_readers": ()}))
-    return found
+        else:
+            found[proposal.id].append(evaluation_shown_to(caller, proposal, evaluation))
+    return dict(found)
+
+
+def evaluation_shown_to(caller: Caller, proposal: Proposal, evaluation: Evaluation) -> Evaluation:
+    """Who holds a role where is known only to admins and auditors."""
+    if access.holds(caller, access.Role.AUDITOR, proposal.site.lineage):
+        return evaluation
+    return evaluation.model_copy(update={"new_readers": ()})
 
 
 def inbox(tx: Tx, caller: Caller, filter: InboxFilter, paging: Paging) -> Page[Proposal]:

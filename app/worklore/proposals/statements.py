@@ -38,7 +38,7 @@ class InboxParams(Input):
 
 
 class CreateParams(Input):
-    proposal: Mapping[str, Any]
+    proposals: Sequence[Mapping[str, Any]]
 
 
 class EvaluateParams(Input):
@@ -60,7 +60,7 @@ class RedactParams(Input):
 
 PROPOSALS = Read("proposals/proposals", params=ProposalsParams, row=OfOneSite)
 INBOX = Read("proposals/inbox", params=InboxParams, row=str)
-TWINS = Read("proposals/twins", params=ById, row=str)
+TWINS = Read("proposals/twins", params=ByIds, row=str)
 EVALUATIONS = Read("proposals/evaluations", params=ByIds, row=Evaluation)
 
 CREATE = Write("proposals/create", params=CreateParams, row=str)

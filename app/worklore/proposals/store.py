@@ -1,4 +1,4 @@
-"""Every change to a stored proposal. Each is audited, with the proposal as its first target."""
+"""Every change to a stored proposal. Each is audited, with the proposal as its target."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from worklore import access, audit
 from worklore.access import PLATFORM, Caller, Environment
 from worklore.core.errors import Conflict
-from worklore.graph import ById, ByIds, Tx, WriteTx
+from worklore.graph import ByIds, Tx, WriteTx
 from worklore.proposals.models import Decision, Evaluation, Proposal, ProposalState
 from worklore.proposals.reading import load
 from worklore.proposals.statements import (
@@ -40,22 +40,36 @@ class _Author(NamedTuple):
     environment: Environment
 
 
+def twins(tx: Tx, fingerprints: Sequence[str]) -> dict[str, Proposal]:
+    """The open proposals that already ask for the same, by fingerprint."""
+    found = load(tx, tx.all(TWINS, ByIds(ids=fingerprints)))
+    return {one.fingerprint or "": one for one in found if one.state is ProposalState.OPEN}
+
+
 def twin(tx: Tx, fingerprint: str) -> Proposal | None:
-    """The open proposal that already asks for the same."""
-    found = load(tx, tx.all(TWINS, ById(id=fingerprint)))
-    return next((one for one in found if one.state is ProposalState.OPEN), None)
+    return twins(tx, [fingerprint]).get(fingerprint)
 
 
 def create(tx: WriteTx, caller: Caller, proposal: Proposal, evaluation: Evaluation) -> None:
-    stored = proposal.model_dump(exclude={"site", "staleness", "decisions"}) | {
-        "environment": proposal.partition.environment,
-        "organization": proposal.site.organization,
-        "holder": proposal.partition.holder,
-    }
-    if not tx.run(CREATE, CreateParams(proposal=stored)):
-        raise Conflict("The scope was deleted during this write. Nothing was stored.")
+    create_all(tx, caller, [proposal])
     tx.run(EVALUATE, EvaluateParams(evaluation=evaluation))
-    _record(tx, caller, "proposal.create", proposal)
+
+
+def create_all(tx: WriteTx, caller: Caller, proposals: Sequence[Proposal]) -> None:
+    stored = [
+        proposal.model_dump(exclude={"site", "staleness", "decisions"})
+        | {
+            "environment": proposal.partition.environment,
+            "organization": proposal.site.organization,
+            "holder": proposal.partition.holder,
+        }
+        for proposal in proposals
+    ]
+    if stored and len(tx.run(CREATE, CreateParams(proposals=stored))) < len(stored):
+        raise Conflict("The scope was deleted during this write. Nothing was stored.")
+    for site in {proposal.site.id: proposal.site for proposal in proposals}.values():
+        ids = (proposal.id for proposal in proposals if proposal.site.id == site.id)
+        audit.record(tx, caller, "proposal.create", site, *ids)
 
 
 def lock(tx: WriteTx, ids: Sequence[str]) -> dict[str, Proposal]:

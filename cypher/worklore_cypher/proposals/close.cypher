@@ -1,7 +1,10 @@
 CYPHER 5
 MATCH (proposal:Proposal {id: $id})
 SET proposal += $changes
+FOREACH (pending IN [(proposal)-[:HOLDS]->(held {status: 'PENDING'}) | held] |
+  SET pending.status = 'REJECTED')
 WITH proposal
+WHERE NOT proposal.kind IN ['RETIREMENT', 'RESTORATION']
 MATCH (item:Knowledge {id: proposal.result})
 CREATE (proposal)-[:PRODUCED {version: item.versionId}]->(item)
 WITH proposal, item

@@ -1,7 +1,8 @@
 CYPHER 5
-MATCH (site:Scope {id: $proposal.desk})
+UNWIND $proposals AS given
+MATCH (site:Scope {id: given.desk})
 CREATE (proposal:Proposal)-[:IN_SCOPE]->(site)
-SET proposal = $proposal
+SET proposal = given
 WITH proposal
 CALL (proposal) {
   MATCH (proposer:Actor {id: proposal.proposer})
@@ -14,6 +15,10 @@ CALL (proposal) {
 CALL (proposal) {
   MATCH (target:Knowledge {id: proposal.replaces})
   CREATE (proposal)-[:REPLACES]->(target)
+}
+CALL (proposal) {
+  MATCH (pending:Knowledge {id: proposal.pending})
+  CREATE (proposal)-[:HOLDS]->(pending)
 }
 CALL (proposal) {
   UNWIND proposal.reviews AS id

@@ -8,7 +8,11 @@ WITH site, proposals, [(site)-[:CHILD_OF*0..]->(above) | above.id] AS lineage
 UNWIND proposals AS proposal
 WITH site, lineage, proposal, [
   (proposal)-[:PROMOTES|REPLACES]->(pinned)
-  WHERE pinned.status = 'ACTIVE' AND coalesce(pinned.expiresAt > $now, true) | pinned.versionId
+  WHERE CASE proposal.kind
+    WHEN 'RESTORATION' THEN pinned.status = 'RETIRED'
+    WHEN 'WRITE' THEN pinned.status = 'ACTIVE' // it may be reviving what has expired
+    ELSE pinned.status = 'ACTIVE' AND coalesce(pinned.expiresAt > $now, true)
+  END | pinned.versionId
 ] AS live
 WITH site, lineage, collect([
   properties(proposal),

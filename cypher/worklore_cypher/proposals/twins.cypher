@@ -1,4 +1,5 @@
 CYPHER 5
-MATCH (proposal:Proposal {fingerprint: $id})
+UNWIND $ids AS id
+MATCH (proposal:Proposal {fingerprint: id})
 WHERE proposal.status = 'OPEN'
 RETURN proposal.id AS row

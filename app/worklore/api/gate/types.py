@@ -6,7 +6,9 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any
 
+import orjson
 import strawberry
+from strawberry.scalars import JSON
 
 from worklore import gate, proposals, runs
 from worklore.access import Audience
@@ -114,6 +116,37 @@ class Decision(Mirror[proposals.Decision]):
     """When it was made."""
 
 
+@strawberry.type
+class ProposedDetails(Mirror[Draft]):
+    """The rest of what approval would write, named as in `Knowledge`."""
+
+    confidence: float
+    """From 0 to 1."""
+    pinned: bool
+    """Whether recall would serve it first."""
+    overrides: list[KnowledgeRef] = links(lambda draft: draft.overrides)
+    """What it would hide, as far as the caller may read that."""
+    source: str | None
+    """Where it came from, in the writer's words."""
+    thread: str | None
+    """The conversation that it belongs to."""
+    document: str | None
+    """The document that it would be bound to."""
+    observed_at: datetime | None
+    """When it was said or seen."""
+    valid_from: datetime | None
+    """When it would start to apply."""
+    valid_until: datetime | None
+    """When it would stop applying."""
+    expires_at: datetime | None
+    """When it would stop being served."""
+
+    @strawberry.field
+    def metadata(self) -> JSON | None:
+        """The writer's own data."""
+        return JSON(orjson.loads(self.model.metadata)) if self.model.metadata else None
+
+
 def _drafted(name: str, default: object = None) -> Any:
     def resolve(root: Any) -> Any:
         return getattr(root.draft, name, default)
@@ -177,6 +210,11 @@ class Proposal(Node, Mirror[proposals.Proposal]):
         return gate.draft_of(self.model)
 
     @strawberry.field
+    def details(self) -> ProposedDetails | None:
+        """The item's other fields. Null once its text is forgotten."""
+        return ProposedDetails.of(self.draft) if self.draft else None
+
+    @strawberry.field
     def knowledge_kind(self) -> KnowledgeKind:
         """What the item would be."""
         return KnowledgeKind(self.model.item_kind)
@@ -199,13 +237,14 @@ class Proposal(Node, Mirror[proposals.Proposal]):
     @strawberry.field
     async def evaluation(self, info: Info) -> ProposalEvaluation | None:
         """The latest of `evaluations`."""
-        found = await info.context.load(proposals.evaluations, self.model.id)
+        found = await info.context.load(gate.evaluations, self.model.id, matcher(info))
         return ProposalEvaluation.of(found[-1]) if found else None
 
     @strawberry.field
     async def evaluations(self, info: Info) -> list[ProposalEvaluation]:
-        """One from when it was made, then one from each approval."""
-        found = await info.context.load(proposals.evaluations, self.model.id)
+        """One from when it was made, then one from each approval. A write that waits is
+        instead assessed as it stands now, until its approval records one."""
+        found = await info.context.load(gate.evaluations, self.model.id, matcher(info))
         return mirrors(found or (), ProposalEvaluation.of)
 
 

@@ -7,6 +7,8 @@ from worklore.access import Audience
 from worklore.api.base import field_of, given, mirrors
 from worklore.api.context import Info
 from worklore.api.gate.types import Proposal, matcher
+from worklore.api.knowledge import Knowledge
+from worklore.api.knowledge_writes import KnowledgeInput
 from worklore.core.values import parse
 from worklore.knowledge import KnowledgeKind
 
@@ -71,6 +73,24 @@ class PromotionProposeInput:
     """The copy's key. By default the item's, except on the platform, where it has none."""
     detach: bool | None
     """Leave out the item's attachment to a workflow."""
+
+
+@given
+class KnowledgeProposeInput:
+    """Items to put up for review: all of them, or none."""
+
+    items: list[KnowledgeInput]
+    """As for `remember`, and none private."""
+    reason: str | None
+    """Why, for whoever decides."""
+
+
+@strawberry.type
+class KnowledgeProposePayload:
+    """The result of `knowledgePropose`."""
+
+    items: list[Knowledge]
+    """In the order of the input: PENDING with its `proposal`, or ACTIVE if it is there already."""
 
 
 @given
@@ -170,6 +190,16 @@ class ProposalMutations:
         new = parse(gate.NewPromotion, input)
         made = await info.context.write(gate.propose_promotion, matcher(info), new)
         return PromotionProposePayload(proposal=Proposal.of(made))
+
+    @strawberry.mutation
+    async def knowledge_propose(
+        self, info: Info, input: KnowledgeProposeInput
+    ) -> KnowledgeProposePayload | None:
+        """Propose items as they are given, even where the caller could write them directly. Needs
+        WRITER at or beneath each one's scope. Asking again returns the proposals that are open."""
+        offer = parse(gate.Offer, input)
+        items = await info.context.write(gate.propose_items, matcher(info), offer)
+        return KnowledgeProposePayload(items=mirrors(items, Knowledge.of))
 
     @strawberry.mutation
     async def proposal_decide(

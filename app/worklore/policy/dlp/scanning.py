@@ -51,15 +51,17 @@ def scan_json(value: Any, rules: Rules) -> Scan[Any]:
     return Scan(redacted, walk.findings, strictest(f.action for f in walk.findings))
 
 
-def enforce(scanned: Scan[T], field: str, *, reviewable: bool = True) -> T:
-    """What may be stored, or `PolicyViolation`. With no reviewer to ask, approval is refusal."""
-    action = scanned.action
-    if action is not DlpAction.BLOCK and (reviewable or action is not DlpAction.APPROVE):
+def enforce(scanned: Scan[T], field: str, *, reviewable: bool = True, redactable: bool = True) -> T:
+    """What may be stored, or `PolicyViolation`. An action that cannot be taken is a refusal."""
+    verdicts = {DlpAction.BLOCK: "blocks"}
+    if not reviewable:
+        verdicts[DlpAction.APPROVE] = "allows only where a reviewer can approve it"
+    if not redactable:
+        verdicts[DlpAction.REDACT] = "redacts, and a name cannot be redacted"
+    action = strictest(f.action for f in scanned.findings if f.action in verdicts)
+    if not (verdict := verdicts.get(action)):
         return scanned.redacted
     found = next(finding for finding in scanned.findings if finding.action is action)
-    verdict = (
-        "blocks" if action is DlpAction.BLOCK else "allows only where a reviewer can approve it"
-    )
     raise PolicyViolation(
         f"Holds {_DESCRIPTIONS[found.data_class]} ({found.name}) at characters {found.start} to "
         f"{found.end}, which policy {verdict}. Remove it, or ask an admin about the DLP settings.",
