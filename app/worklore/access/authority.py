@@ -2,7 +2,7 @@
 
 from worklore.access import rules
 from worklore.access.lookup import load_scopes, organization_of
-from worklore.access.models import Actor, Caller, Role
+from worklore.access.models import Actor, Caller, Role, WriteScope
 from worklore.core.errors import Forbidden
 from worklore.graph import Tx
 
@@ -21,8 +21,9 @@ def require_command(tx: Tx, caller: Caller, actor: Actor, action: str) -> None:
 
 
 def _reach(tx: Tx, caller: Caller, actor: Actor) -> list[tuple[str, ...]]:
-    # An agent that acts for users can name any of them, and so read their private items.
-    if actor.acts_for_users or not actor.grants:
+    # An agent that acts for users can name any of them, and so read their private items. One that
+    # writes document text can share and forget it at every level above its home.
+    if actor.acts_for_users or WriteScope.DOCUMENT in actor.write_scopes or not actor.grants:
         return [organization_of(tx, caller).lineage]
     reach = [grant.lineage for grant in actor.grants]
     if actor.home:
