@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.api import refused
 from tests.upkeep.story import CLAIMS, PAYABLES, ids
+from worklore.core.errors import Unavailable
+from worklore.gate.upkeep.usage import UseCounter
 
 
 @pytest.fixture
@@ -111,6 +113,25 @@ def test_use_is_counted_without_a_write_or_a_revision(story, clock, flush, state
     assert story.item("ana", used, "usage { recalls }") == {"usage": None}
     clock.skip(days=15)
     assert story.queue() == {idle: ["NEVER_USED"]}
+
+
+def test_each_process_adds_its_counts_when_it_stops_and_keeps_them_through_an_outage(
+    story, server, graph, monkeypatch
+):
+    def unavailable(_uses):
+        raise Unavailable("The database is not answering.")
+
+    item, other = story.remember("Invoices come by post."), UseCounter(graph)
+    story.api("bot").call("agentContext", "prompt")
+    server.services.uses.flush()
+    with monkeypatch.context() as elsewhere:
+        elsewhere.setitem(vars(server.services), "uses", other)
+        elsewhere.setattr(other, "_store", unavailable)
+        story.recall("ana")
+        other.flush()
+    with other.started():
+        assert story.item("rev", item, "usage { recalls }") == {"usage": {"recalls": 1}}
+    assert story.item("rev", item, "usage { recalls }") == {"usage": {"recalls": 2}}
 
 
 def test_no_tenant_sees_the_use_of_platform_guidance(story, flush):

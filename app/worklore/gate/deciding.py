@@ -12,6 +12,7 @@ from worklore.gate import rules
 from worklore.gate.evaluating import evaluate
 from worklore.gate.inputs import Ruling, Rulings
 from worklore.gate.likeness import Matcher, Probe
+from worklore.gate.upkeep import folding
 from worklore.graph import WriteTx
 from worklore.knowledge import (
     Item,
@@ -107,6 +108,9 @@ def _decide(
                 held = lifecycle.hold(tx, caller, {case.proposal.replaces or "": "proposal"})
                 reason = case.proposal.reason
                 (results[case.field],) = lifecycle.set_status(tx, caller, held, status, reason)
+        if case.proposal.folds:
+            with within(case.field):
+                folding.fold(tx, caller, case.proposal, results[case.field])
     closed = (
         proposals.close(
             tx,
@@ -182,7 +186,7 @@ def _require_apart(cases: Sequence[_Case]) -> None:
         if proposal.id in decided:
             raise InvalidInput("It is decided twice. Name it once.", field=case.field)
         decided.add(proposal.id)
-        targets = {proposal.replaces, proposal.vacant_slot} - {None}
+        targets = {proposal.replaces, proposal.vacant_slot, *proposal.folds} - {None}
         if case.draft and written & {*targets, proposal.source}:
             raise Conflict(
                 "An earlier approval in this batch would make it stale. Approve one of the two.",
@@ -244,7 +248,9 @@ def _decision(tx: WriteTx, caller: Caller, case: _Case) -> Decision:
         decided_for=caller.acting_for,
         note=case.ruling.note,
         edited=case.draft is not None and case.draft.text != case.proposal.text,
-        self_approved=case.ruling.approve and rules.is_own(caller, case.proposal),
+        self_approved=case.ruling.approve
+        and not case.proposal.private_to
+        and rules.is_own(caller, case.proposal),
         by_operator=caller.organization == PLATFORM,
         at=tx.now(),
     )

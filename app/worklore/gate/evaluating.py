@@ -61,14 +61,15 @@ def _recorded(
     newcomers: tuple[Sequence[str], Sequence[str]],
 ) -> Evaluation:
     scopes, readers = newcomers
+    quoted = {proposal.source, *proposal.folds}
     return Evaluation(
         id=new_id("evaluation"),
         proposal=proposal.id,
         at=tx.now(),
         supporting=tuple(review.id for review in weighed.supporting),
         contrary=tuple(review.id for review in weighed.contrary),
-        duplicates=tuple(id for id in neighbours.duplicates if id != proposal.source),
-        conflicts=tuple(id for id in neighbours.conflicts if id != proposal.source),
+        duplicates=tuple(id for id in neighbours.duplicates if id not in quoted),
+        conflicts=tuple(id for id in neighbours.conflicts if id not in quoted),
         checks=CHECKS.dump_json(checks).decode(),
         new_scopes=tuple(scopes),
         new_readers=tuple(readers),
@@ -81,7 +82,7 @@ def _newcomers(
     """The scopes where it would be recalled for the first time, and who could newly read it."""
     if proposal.for_platform:
         return [PLATFORM], []
-    if proposal.replaces and not source:
+    if (proposal.replaces or proposal.folds) and not source:
         return [], []
     after, site = proposal.partition, proposal.site
     before = source.partition if source else None

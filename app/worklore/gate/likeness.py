@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worklore.access import Caller, Partition, Scope
-from worklore.graph import Graph
+from worklore.graph import Graph, Tx
 from worklore.index import Floats, Index, Segment, terms
 from worklore.index.statements import IN_SCOPES, InScopesParams
 from worklore.knowledge import Item, rank
@@ -68,15 +68,18 @@ class Matcher:
 
     def _segments(self, probe: Probe) -> Iterator[Segment[Item]]:
         """Only what every reader of the draft reads too, so nothing hidden can crowd it out."""
-        own = probe.draft.partition
-        wanted = {own._replace(scope=scope) for scope in probe.lineage}
-        wanted |= {Partition(own.environment, scope) for scope in probe.lineage}
-        holders = [own.owner] if own.owner else []
-        params = InScopesParams(environment=own.environment, scopes=probe.lineage, holders=holders)
-        revisions = self.graph.read(lambda tx: tx.all(IN_SCOPES, params))
-        current = {partition: at for partition, at in revisions if partition in wanted}
+        current = self.graph.read(lambda tx: shared_view(tx, probe.draft.partition, probe.lineage))
         for shelf in self.catalog.shelves(probe.epoch, current).values():
             yield from shelf.segments
+
+
+def shared_view(tx: Tx, own: Partition, lineage: tuple[str, ...]) -> dict[Partition, int]:
+    """The revisions of a partition and of those above it that all of its readers read too."""
+    wanted = {own._replace(scope=scope) for scope in lineage}
+    wanted |= {Partition(own.environment, scope) for scope in lineage}
+    holders = [own.owner] if own.owner else []
+    params = InScopesParams(environment=own.environment, scopes=lineage, holders=holders)
+    return {partition: at for partition, at in tx.all(IN_SCOPES, params) if partition in wanted}
 
 
 def first_rows(segment: Segment[Item]) -> Floats:

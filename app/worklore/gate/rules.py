@@ -9,7 +9,7 @@ from worklore.policy import Policy
 from worklore.proposals import Proposal, ProposalState, Staleness
 
 _STALE = {
-    Staleness.SOURCE_CHANGED: "the item that it promotes has changed",
+    Staleness.SOURCE_CHANGED: "an item that it promotes or folds has changed",
     Staleness.TARGET_CHANGED: "what it would replace has changed",
     Staleness.DESTINATION_MOVED: "its scope has moved",
     Staleness.FORGOTTEN: "what it quoted was forgotten",
@@ -39,6 +39,8 @@ def require_decider(caller: Caller, proposal: Proposal, kind: KnowledgeKind) -> 
     if proposal.desk == PLATFORM:
         if caller.organization != PLATFORM:
             raise Forbidden("The organization has approved it, and the operator decides now.")
+    elif proposal.private_to:
+        pass  # whoever may read it is its owner
     elif proposal.for_platform:
         access.require(caller, Role.ADMIN, proposal.site, "decide what goes to the platform")
     else:
@@ -51,6 +53,8 @@ def is_own(caller: Caller, proposal: Proposal) -> bool:
 
 
 def require_independence(caller: Caller, proposal: Proposal, policy: Policy) -> None:
+    if proposal.private_to:
+        return
     if is_own(caller, proposal) and (caller.actor.is_agent or not policy.self_approval):
         raise Forbidden(
             "Nobody decides a proposal made by them or for them. Ask another reviewer. The policy "

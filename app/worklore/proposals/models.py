@@ -20,6 +20,8 @@ class ProposalKind(StrEnum):
     """Retiring an item, which policy held back for review."""
     RESTORATION = "RESTORATION"
     """Restoring an item, which policy held back for review."""
+    COMPACTION = "COMPACTION"
+    """One summary in place of many memories."""
 
 
 class ProposalState(StrEnum):
@@ -41,7 +43,7 @@ class Staleness(StrEnum):
     """Why an undecided proposal can no longer be approved."""
 
     SOURCE_CHANGED = "SOURCE_CHANGED"
-    """The item to promote was revised or retired, has expired, or has moved elsewhere."""
+    """An item to promote or fold was revised or retired, has expired, or has moved elsewhere."""
     TARGET_CHANGED = "TARGET_CHANGED"
     """The item that it would replace changed, or another item has taken its key."""
     DESTINATION_MOVED = "DESTINATION_MOVED"
@@ -90,6 +92,7 @@ class Evaluation(Value):
 class Filing(Value):
     """As much of a proposal as decides who reads it."""
 
+    kind: ProposalKind
     partition: StoredPartition
     """Where the item would land."""
     site: Scope
@@ -100,13 +103,17 @@ class Filing(Value):
     """The user for whom it was proposed, or else its proposer."""
 
     @property
+    def private_to(self) -> str | None:
+        """A summary of private items quotes them, so it is for their owner alone."""
+        return self.partition.owner if self.kind is ProposalKind.COMPACTION else None
+
+    @property
     def for_platform(self) -> bool:
         return self.partition.scope == PLATFORM
 
 
 class Proposal(Filing):
     id: str
-    kind: ProposalKind
     item_kind: str
     status: ProposalState = ProposalState.OPEN
     """As stored. Staleness needs no write, so ask `state`."""
@@ -131,6 +138,10 @@ class Proposal(Filing):
     source_version: str | None = None
     replaces: str | None = None
     replaced_version: str | None = None
+    folds: tuple[str, ...] = ()
+    citations: tuple[str, ...] = ()
+    """For each line of a summary as it was proposed, its sources' positions in `folds`."""
+    omitted: int | None = None
     vacant_slot: str | None = None
     """The key that it means to take, which no item held."""
     pending: str | None = None

@@ -39,7 +39,7 @@ def may_read(caller: Caller, filing: Filing) -> bool:
     if caller.organization == PLATFORM:
         return filing.desk == PLATFORM
     owns = filing.owner in caller.selves and access.may_see(caller, filing.site)
-    return owns or access.oversees(caller, filing.site.lineage)
+    return owns or (not filing.private_to and access.oversees(caller, filing.site.lineage))
 
 
 def shown_to(caller: Caller, proposal: Proposal) -> Proposal:

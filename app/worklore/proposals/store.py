@@ -67,9 +67,9 @@ def create_all(tx: WriteTx, caller: Caller, proposals: Sequence[Proposal]) -> No
     ]
     if stored and len(tx.run(CREATE, CreateParams(proposals=stored))) < len(stored):
         raise Conflict("The scope was deleted during this write. Nothing was stored.")
-    for site in {proposal.site.id: proposal.site for proposal in proposals}.values():
-        ids = (proposal.id for proposal in proposals if proposal.site.id == site.id)
-        audit.record(tx, caller, "proposal.create", site, *ids)
+    for site, owner in dict.fromkeys((one.site, one.private_to) for one in proposals):
+        ids = (one.id for one in proposals if (one.site.id, one.private_to) == (site.id, owner))
+        audit.record(tx, caller, "proposal.create", site, *ids, owner=owner)
 
 
 def lock(tx: WriteTx, ids: Sequence[str]) -> dict[str, Proposal]:
@@ -104,7 +104,7 @@ def redact(tx: WriteTx, caller: Caller, items: Sequence[str], holder: str | None
 
 def _record(tx: WriteTx, caller: Caller, action: str, proposal: Proposal) -> None:
     author = _Author(caller.actor_id, caller.acting_for, caller.key, proposal.partition.environment)
-    audit.record(tx, author, action, proposal.site, proposal.id)
+    audit.record(tx, author, action, proposal.site, proposal.id, owner=proposal.private_to)
     if proposal.desk == PLATFORM:
         # The operator's log must not name a tenant's actor or key.
         if caller.organization != PLATFORM:

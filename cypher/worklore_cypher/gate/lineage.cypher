@@ -4,8 +4,10 @@ CYPHER 5
 // and each of their hops names its review or run as `anchor`.
 MATCH (start:Knowledge {id: $id})
 WITH start,
-     CASE WHEN $back THEN [(start)-[:PROMOTED_FROM*0..]->(item) | item] ELSE [] END AS sources,
-     CASE WHEN $back THEN [] ELSE [(start)<-[:PROMOTED_FROM*0..]-(item) | item] END AS copies
+     CASE WHEN $back THEN [(start)-[:PROMOTED_FROM|SUMMARIZES*0..]->(item) | item] ELSE [] END
+       AS sources,
+     CASE WHEN $back THEN [] ELSE [(start)<-[:PROMOTED_FROM|SUMMARIZES*0..]-(item) | item] END
+       AS copies
 WITH start, sources, copies,
      COLLECT { UNWIND sources AS item MATCH (item)<-[:PRODUCED]-(found) RETURN found } AS proposals,
      COLLECT { UNWIND copies AS item MATCH (item)<-[:VERSION_OF]-(found) RETURN found } AS versions,
@@ -18,7 +20,8 @@ CALL (start, sources, copies, proposals, versions, overseen) {
   RETURN null AS near, null AS link, start AS far, null AS anchor
   UNION ALL
   UNWIND sources AS near
-  UNWIND [(near)-[link:PROMOTED_FROM]->() | link] + [(near)<-[link:PRODUCED]-() | link] AS link
+  UNWIND [(near)-[link:PROMOTED_FROM|SUMMARIZES]->() | link]
+    + [(near)<-[link:PRODUCED]-() | link] AS link
   RETURN near, link, null AS far, null AS anchor
   UNION ALL
   UNWIND proposals AS near
@@ -38,8 +41,8 @@ CALL (start, sources, copies, proposals, versions, overseen) {
   RETURN startNode(link) AS near, link, null AS far, review.id AS anchor
   UNION ALL
   UNWIND copies AS near
-  UNWIND [(near)<-[link:PROMOTED_FROM|VERSION_OF]-() | link] + [(near)-[link:APPLIES_TO]->() | link]
-    AS link
+  UNWIND [(near)<-[link:PROMOTED_FROM|SUMMARIZES|VERSION_OF]-() | link]
+    + [(near)-[link:APPLIES_TO]->() | link] AS link
   RETURN near, link, null AS far, null AS anchor
   UNION ALL
   UNWIND versions AS version
@@ -67,7 +70,7 @@ WITH collect(DISTINCT scope) AS scopes, collect([
     WHEN far:Review THEN [far.verdict, {}]
     WHEN far:Knowledge THEN [left(far.text, 200), far { .partition }]
     WHEN far:KnowledgeVersion THEN [toString(far.number), {}]
-    WHEN far:Proposal THEN [far.kind, far { .partition, .desk, .owner }]
+    WHEN far:Proposal THEN [far.kind, far { .kind, .partition, .desk, .owner }]
     WHEN far:Decision
       THEN [CASE WHEN far.approve THEN 'APPROVED' ELSE 'REJECTED' END, far { .byOperator }]
     WHEN far:Actor THEN [far.handle, far { .organization, .guest }]

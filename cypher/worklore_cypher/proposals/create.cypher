@@ -21,6 +21,11 @@ CALL (proposal) {
   CREATE (proposal)-[:HOLDS]->(pending)
 }
 CALL (proposal) {
+  UNWIND proposal.folds AS id
+  MATCH (source:Knowledge {id: id})
+  CREATE (proposal)-[:FOLDS {version: source.versionId}]->(source)
+}
+CALL (proposal) {
   UNWIND proposal.reviews AS id
   MATCH (review:Review {id: id})
   CREATE (proposal)-[:CITES]->(review)

@@ -30,6 +30,10 @@ WITH site, lineage, collect([
     } THEN 'SOURCE_CHANGED'
     WHEN proposal.replacedVersion IS NOT NULL AND NOT proposal.replacedVersion IN live
       THEN 'TARGET_CHANGED'
+    WHEN proposal.kind = 'COMPACTION' THEN CASE WHEN EXISTS {
+      MATCH (proposal)-[fold:FOLDS]->(source)
+      WHERE source.versionId <> fold.version OR source.status <> 'ACTIVE' OR source.expiresAt <= $now
+    } THEN 'SOURCE_CHANGED' END
     WHEN proposal.vacantSlot IS NULL THEN null
     WHEN EXISTS {
       MATCH (holder:Knowledge {slot: proposal.vacantSlot})

@@ -2,7 +2,7 @@ CYPHER 5
 // A promotion that would merely have replaced an item does not quote it. A change to it does.
 CALL () {
   UNWIND $items AS id
-  MATCH (:Knowledge {id: id})<-[link:PROMOTES|REPLACES|PRODUCED|HOLDS]-(proposal)
+  MATCH (:Knowledge {id: id})<-[link:PROMOTES|FOLDS|REPLACES|PRODUCED|HOLDS]-(proposal)
   WHERE NOT link:REPLACES OR proposal.kind <> 'PROMOTION'
   RETURN proposal
   UNION

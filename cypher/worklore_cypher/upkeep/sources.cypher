@@ -2,4 +2,5 @@ CYPHER 5
 UNWIND $ids AS id
 MATCH (:Knowledge {id: id})-[:SUMMARIZES]->(source)
 WITH id, source ORDER BY source.id
-RETURN [id, collect(source.id)] AS row
+WITH id, collect(source.id) AS sources
+RETURN [id, sources] AS row

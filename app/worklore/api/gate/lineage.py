@@ -54,8 +54,8 @@ class LineageEdge(Mirror[gate.Edge]):
     target: strawberry.ID
     """Where it points to."""
     type: str
-    """Back: PROMOTED_FROM, PRODUCED, PROMOTES, PROPOSED_BY, EVALUATES, DECIDES, DECIDED_BY, CITES
-    or OF. Forward: PROMOTED_FROM, APPLIES_TO, VERSION_OF or USED."""
+    """Back: PROMOTED_FROM, SUMMARIZES, PRODUCED, PROMOTES, PROPOSED_BY, EVALUATES, DECIDES,
+    DECIDED_BY, CITES or OF. Forward: PROMOTED_FROM, SUMMARIZES, APPLIES_TO, VERSION_OF or USED."""
 
 
 @strawberry.type

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 import strawberry
@@ -147,6 +147,21 @@ class ProposedDetails(Mirror[Draft]):
         return JSON(orjson.loads(self.model.metadata)) if self.model.metadata else None
 
 
+class _Line(NamedTuple):
+    text: str
+    sources: Sequence[str]
+
+
+@strawberry.type
+class SummaryCitation(Mirror[_Line]):
+    """One sentence of a summary."""
+
+    text: str
+    """What it says."""
+    sources: list[KnowledgeRef] = links(lambda line: line.sources)
+    """The items that say so."""
+
+
 def _drafted(name: str, default: object = None) -> Any:
     def resolve(root: Any) -> Any:
         return getattr(root.draft, name, default)
@@ -192,6 +207,10 @@ class Proposal(Node, Mirror[proposals.Proposal]):
     """The version that a promotion copies, if the caller may read it."""
     replaces: KnowledgeVersionRef | None = link(lambda proposal: proposal.replaced_version)
     """The version at the destination that approval would supersede."""
+    folds: list[KnowledgeRef] = links(lambda proposal: proposal.folds)
+    """The items that a summary would retire, as far as the caller may read them."""
+    omitted_sentences: int | None = strawberry.field(resolver=lambda root: root.model.omitted)
+    """How many distinct sentences a summary had no room for, or a model's had no support for."""
     proposer: ActorRef | None = link(lambda proposal: proposal.proposer)
     """Who made it."""
     proposed_for: ActorRef | None = link(lambda proposal: proposal.proposed_for)
@@ -213,6 +232,16 @@ class Proposal(Node, Mirror[proposals.Proposal]):
     def details(self) -> ProposedDetails | None:
         """The item's other fields. Null once its text is forgotten."""
         return ProposedDetails.of(self.draft) if self.draft else None
+
+    @strawberry.field
+    def citations(self) -> list[SummaryCitation]:
+        """For a summary, each sentence as it was proposed, with its sources."""
+        proposal = self.model
+        lines = (proposal.original_text or proposal.text or "").splitlines()
+        return [
+            SummaryCitation.of(_Line(line, [proposal.folds[int(at)] for at in cited.split()]))
+            for line, cited in zip(lines, proposal.citations, strict=False)
+        ]
 
     @strawberry.field
     def knowledge_kind(self) -> KnowledgeKind:

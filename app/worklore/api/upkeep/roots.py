@@ -2,15 +2,16 @@
 
 import strawberry
 
+from worklore.api.upkeep.compaction import CompactionMutations, CompactionQueries
 from worklore.api.upkeep.consolidation import ConsolidationMutations
 from worklore.api.upkeep.queue import QueueMutations, QueueQueries
 
 
 @strawberry.type
-class UpkeepQueries(QueueQueries):
+class UpkeepQueries(CompactionQueries, QueueQueries):
     pass
 
 
 @strawberry.type
-class UpkeepMutations(ConsolidationMutations, QueueMutations):
+class UpkeepMutations(CompactionMutations, ConsolidationMutations, QueueMutations):
     pass

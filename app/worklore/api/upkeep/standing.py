@@ -1,13 +1,16 @@
 """What an item shows of its upkeep."""
 
+import asyncio
 from datetime import date, datetime
 from typing import Any
 
 import strawberry
 
+from worklore import knowledge
 from worklore.api.base import Mirror
 from worklore.api.context import Info
-from worklore.gate.upkeep import models, queue
+from worklore.api.lazy import KnowledgeRef
+from worklore.gate.upkeep import folding, models, queue
 
 
 @strawberry.type
@@ -27,6 +30,13 @@ def _standing(name: str) -> Any:
     return strawberry.field(resolver=resolve)
 
 
+async def _summarizes(root: Any, info: Info) -> Any:
+    ids = await info.context.load(folding.sources, root.model.id) or []
+    info.context.spend(len(ids))
+    items = await asyncio.gather(*(info.context.load(knowledge.get_items, id) for id in ids))
+    return [root.of(item) for item in items if item]
+
+
 @strawberry.type
 class Kept:
     review_due_at: datetime | None = _standing("review_due_at")
@@ -35,3 +45,5 @@ class Kept:
     """When someone last said that it still holds."""
     usage: KnowledgeUsage | None = _standing("usage")
     """How much it is used. Shown to its scope's reviewers and auditors, or to its owner."""
+    summarizes: list[KnowledgeRef] = strawberry.field(resolver=_summarizes)
+    """For a summary, the items that were folded into it."""

@@ -10,10 +10,11 @@ from functools import partial
 from itertools import islice
 from typing import TypeVar
 
-from worklore import access, audit, index, knowledge
+from worklore import access, audit, index, knowledge, policy
 from worklore.access import Actor, Audience, Caller, Credentials, Partition, Role, Scope
 from worklore.audit.models import Author
 from worklore.core.errors import Forbidden
+from worklore.gate.likeness import shared_view
 from worklore.gate.upkeep import likeness, redundancy
 from worklore.gate.upkeep.models import Consolidated, ReviewReason, Suggestion
 from worklore.gate.upkeep.queue import within_reach
@@ -26,11 +27,12 @@ from worklore.gate.upkeep.statements import (
     SuggestParams,
     Ties,
 )
-from worklore.gate.upkeep.stock import Stock, shared_view
+from worklore.gate.upkeep.stock import Stock
 from worklore.graph import ByIds, Graph, Tx, WriteTx
 from worklore.index import Index, Shelf
-from worklore.knowledge import Item
+from worklore.knowledge import Item, approval
 from worklore.knowledge.permission import require_write
+from worklore.policy import Policy
 from worklore.recall.disputes import RELATED
 
 T = TypeVar("T")
@@ -111,6 +113,8 @@ def _mandates(tx: Tx, credentials: Credentials, ref: str) -> list[Mandate]:
         access.require(caller, Role.REVIEWER, top, "consolidate shared items")
     subjects = access.load_actors(tx, caller.organization, (p.actor for p in ours if p.actor))
 
+    in_force = policy.in_force(tx, list(ours.values()))
+
     def author(partition: Partition, scope: Scope, tx: Tx) -> Caller:
         present = access.identify(tx, credentials)
         if not partition.owner:
@@ -124,7 +128,13 @@ def _mandates(tx: Tx, credentials: Credentials, ref: str) -> list[Mandate]:
             scope,
             caller.epoch,
             revisions.__contains__,
-            partial(_may_write, caller, scope, subjects.get(partition.actor or "")),
+            partial(
+                _may_retire,
+                caller,
+                scope,
+                subjects.get(partition.actor or ""),
+                in_force[scope.id].policy,
+            ),
             partial(author, partition, scope),
         )
         for partition, scope in sorted(
@@ -133,12 +143,14 @@ def _mandates(tx: Tx, credentials: Credentials, ref: str) -> list[Mandate]:
     ]
 
 
-def _may_write(caller: Caller, scope: Scope, subject: Actor | None, item: Item) -> bool:
+def _may_retire(
+    caller: Caller, scope: Scope, subject: Actor | None, own: Policy, item: Item
+) -> bool:
     try:
         require_write(caller, item, scope, subject)
     except Forbidden:
         return False
-    return True
+    return not approval.is_needed(caller, item, scope, own)
 
 
 def _batches(rows: Iterable[T]) -> Iterator[list[T]]:

@@ -6,11 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from worklore.access import Partition
 from worklore.gate.likeness import first_rows
-from worklore.graph import Tx
 from worklore.index import Shelf
-from worklore.index.statements import IN_SCOPES, InScopesParams
 from worklore.knowledge import Item
 from worklore.providers.models import Vectors
 
@@ -31,12 +28,3 @@ class Stock(NamedTuple):
             stock.items.extend(compress(segment.items, mask))
             stock.vectors[start : len(stock.items)] = first_rows(segment)[mask]
         return stock
-
-
-def shared_view(tx: Tx, own: Partition, lineage: tuple[str, ...]) -> dict[Partition, int]:
-    """The revisions of a partition and of those above it that all of its readers read too."""
-    wanted = {own._replace(scope=scope) for scope in lineage}
-    wanted |= {Partition(own.environment, scope) for scope in lineage}
-    holders = [own.owner] if own.owner else []
-    params = InScopesParams(environment=own.environment, scopes=lineage, holders=holders)
-    return {partition: at for partition, at in tx.all(IN_SCOPES, params) if partition in wanted}
