@@ -112,3 +112,13 @@ def test_the_langgraph_page_and_its_graph(read, admin, monkeypatch, capsys):
     assert all(
         "Never invent a value" in shown and "due date first" in shown for shown in (ana, rev)
     )
+
+
+def test_the_page_on_moving(read, admin, neo4j, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    for name in ("uri", "user", "password"):
+        monkeypatch.setenv(f"WORKLORE_NEO4J_{name.upper()}", getattr(neo4j, name))
+    script = "".join(read("docs/moving.md", "bash"))
+    shown = subprocess.check_output(["bash", "-ec", script], text=True)
+    assert shown.endswith("Round each line, not the total.\n1 proposed.\n")
+    exec(*read("docs/moving.md", "python"), {})

@@ -14,7 +14,7 @@ def quiet(server):
 def company(quiet, operator, graph, tmp_path_factory):
     """Tests leave it as it is, and change a copy."""
     before = census(graph)
-    made = Company(operator, tmp_path_factory.mktemp("company"))
+    made = Company(operator, graph, tmp_path_factory.mktemp("company"))
     made.file = export(graph, made.slug)
     made.added = census(graph) - before
     yield made

@@ -9,7 +9,7 @@ from collections import Counter
 
 from tests.support.api import Api
 from tests.support.manual import ROOT
-from worklore import Worklore, transfer
+from worklore import Worklore, jobs, privacy, transfer
 
 PLATFORM = f"scope_{0:032x}"
 ID = re.compile(r"([a-z]+_[0-9a-f]{12}7[0-9a-f]{11})[0-9a-f]{8}")
@@ -17,7 +17,7 @@ HANDBOOK = "# Pay\n\nPay on Fridays.\n\n# Post\n\nPost by cost centre.\n"
 
 
 class Company:
-    def __init__(self, operator, folder):
+    def __init__(self, operator, graph, folder):
         self.slug = slug = f"moving-{secrets.token_hex(4)}"
         self.operator = Worklore(operator.url, operator.secret)
         self.handbook = folder / "handbook.md"
@@ -48,6 +48,14 @@ class Company:
         bot.acting_for("a guest").remember("Said once.", session="0" * 32)
         admin.ingest(self.handbook, scope=here)
 
+        former = admin.create_scope(f"{slug}/former").path
+        admin.forget(admin.remember("Once.", scope=former).id)
+        admin.delete_scope(former)
+        admin.create_user("leo")
+        admin.remember("Ask leo.", scope=here)
+        admin.delete_user("leo")
+        privacy_jobs(graph)
+
         sample = (ROOT / "tests/workflows/samples/expenses.bpmn").read_bytes()
         self.callee = ana.import_workflow(sample, scope=here)
         step = {"key": "pay", "kind": "SUB_WORKFLOW", "calls": self.callee.id}
@@ -62,6 +70,7 @@ class Company:
         self.learning = admin.decide(lesson.id, approve=True).result
         admin.decide(rev.propose_promotion(self.learning.id, slug).id, approve=True)
         self.open = rev.propose_learning("Dates.", scope=here, reviews=[review.id], key="dates")
+        self.offer = ana.propose_all([{"text": "Offered.", "scope": here, "key": "o"}])[0]
         self.review, self.ana = review, ana
         api = Api(admin.url, admin.create_key("bot").secret, "ana")
         started = api.call("invocationStart", "invocation { id }")["invocation"]
@@ -69,6 +78,11 @@ class Company:
 
     def close(self):
         self.operator.forget(self.common.id)
+
+
+def privacy_jobs(graph):
+    """Without the schedules, which would change other tests' organizations."""
+    jobs.Worker(graph, privacy.HANDLERS).run_due()
 
 
 def as_(admin, handle, environment="PRODUCTION"):

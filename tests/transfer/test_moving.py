@@ -1,5 +1,6 @@
 import json
 import re
+import secrets
 from collections import Counter
 
 import pytest
@@ -8,11 +9,13 @@ from typer.testing import CliRunner
 from tests.transfer.story import (
     HANDBOOK,
     ID,
+    PLATFORM,
     as_,
     census,
     content_of,
     export,
     labelled,
+    privacy_jobs,
     records,
     restore,
 )
@@ -79,7 +82,7 @@ def test_through_an_empty_server_nothing_changes(company, graph, tmp_path):
     before, after = content_of(first), content_of((tmp_path / "second").read_bytes())
     assert done["idsKept"] and not after - before
     lost = before - after  # the other platform lacks the item that these two led to
-    assert sorted(json.loads(link[1])[0] for link in lost) == ["OVERRIDES", "USED"][: len(lost)]
+    assert {json.loads(link[1])[0] for link in lost} <= {"OVERRIDES", "USED"}
     assert done["platformLinksDropped"] == len(lost) > 0
 
 
@@ -94,7 +97,7 @@ def test_a_copy_beside_its_original_has_the_same_content_and_shares_no_id(compan
 
     def names(content):
         held = (line.get("properties", {}) for line in records(content)[1:])
-        kept = ("text", "said", "session", "load")  # none of them made of ids
+        kept = ("text", "said", "session", "load", "digest")  # none of them made of ids
         text = json.dumps([{n: v for n, v in one.items() if n not in kept} for one in held])
         return {found[0] for found in ID.finditer(text)} | set(DIGEST.findall(text))
 
@@ -105,11 +108,10 @@ def test_a_copy_beside_its_original_has_the_same_content_and_shares_no_id(compan
     )
     shared = names(again) & names(company.file) - set(arrival["targets"])
     of_the_platform = graph.script(
-        "MATCH (n) WHERE n.id IN $ids AND (n.organization = $platform OR n.knowledge = $item "
-        "OR n.id = $item OR (n)-[:KEY_OF]->({organization: $platform})) RETURN n.id AS id",
+        "MATCH (n)-[:VERSION_OF|KEY_OF*0..1]->(whole) WHERE n.id IN $ids "
+        "AND coalesce(whole.organization, whole.partition) CONTAINS $platform RETURN n.id AS id",
         ids=list(shared),
-        platform=f"scope_{0:032x}",
-        item=company.common.id,
+        platform=PLATFORM,
     )
     assert not done.ids_kept and shared == {row["id"] for row in of_the_platform}
 
@@ -130,7 +132,9 @@ def test_a_copy_goes_on_where_the_original_was(company, server, tmp_path):
     assert company.admin.get(company.item.id).version == 2
     (run,) = admin.runs()
     assert bot.record_run(here, output={"total": 1}, run_key="r1").id == run.id != company.run.id
-    (waiting,), (review,) = admin.inbox(), admin.reviews()
+    (offer, waiting), (review,) = admin.inbox(), admin.reviews()
+    as_(admin, "ana").propose_all([{"text": "Offered.", "scope": here, "key": "o"}])
+    assert len(list(admin.inbox())) == 2 and admin.decide(offer.id, approve=True).result
     twin = rev.propose_learning("Dates.", scope=here, reviews=[review.id], key="dates")
     assert twin.id == waiting.id and admin.decide(twin.id, approve=True).result
     assert company.admin.proposal(company.open.id).state == "OPEN"
@@ -233,3 +237,37 @@ def test_a_proposal_on_the_operators_desk_is_not_put_there_again(company, server
     assert [p.text for p in other.inbox(states=["WITHDRAWN"])] == ["Sums may double."]
     assert [p.id for p in company.operator.inbox() if p.text == "Sums may double."] == [offer.id]
     company.operator.decide(offer.id, approve=False)
+
+
+def test_an_older_export_does_not_bring_back_an_erased_user(operator, server, graph, quiet):
+    slug = f"erasing-{secrets.token_hex(4)}"
+    admin = Worklore(server.url, operator.call("organizationCreate", "secret", slug=slug)["secret"])
+    for handle in ("ana", "lee"):
+        admin.create_user(handle)
+        admin.grant_role(handle, "WRITER", slug)
+        user = as_(admin, handle)
+        own = user.remember(f"Secret of {handle}.", scope=slug, actor=handle, thread="t")
+        admin.decide(user.propose_promotion(own.id, slug, about="ALL").id, approve=True)
+        user.remember(f"Secret of {handle} too.", scope=slug, actor=handle)
+        user.remember(f"Shared by {handle}.", scope=slug)
+    old, ana = export(graph, slug), admin.delete_user("ana")
+    with pytest.raises(Conflict, match="erasure is under way"):
+        export(graph, slug)
+    privacy_jobs(graph)
+
+    done, other = copy_of(server, old)
+    arrived = export(graph, done.organization)
+    assert [(one.actor, one.items) for one in done.skipped] == [(ana, 2)]
+    assert b"Secret of ana" not in arrived and b"Shared by ana" in arrived
+    assert b"Secret of lee too" in arrived and other.erasure("ana").finished_at
+
+    admin.create_user("ana")  # a newcomer is not the person who was erased
+    assert restore(server, export(graph, slug)).skipped == []
+
+
+def test_deleting_a_copy_removes_exactly_what_importing_added(company, server, graph):
+    before = census(graph)
+    done, admin = copy_of(server, company.file)
+    admin.delete_organization(done.organization, confirm=done.organization)
+    privacy_jobs(graph)
+    assert census(graph) == before

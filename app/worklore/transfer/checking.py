@@ -17,9 +17,10 @@ from worklore.audit.models import SealedEntry
 from worklore.core import limits
 from worklore.core.errors import WorkloreError
 from worklore.core.values import Slug
-from worklore.gate.drafts import draft_of
+from worklore.knowledge.drafts import draft_of
 from worklore.knowledge.models import Item, Version
 from worklore.policy import Policy
+from worklore.privacy import Erasure
 from worklore.proposals import Proposal
 from worklore.runs.models import Review, Run
 from worklore.transfer import records
@@ -43,6 +44,7 @@ _MODELS: dict[str, TypeAdapter[Any]] = {
     "Actor": TypeAdapter(Actor),
     "ApiKey": TypeAdapter(ApiKey),
     "AuditEntry": TypeAdapter(SealedEntry),
+    "Erasure": TypeAdapter(Erasure),
     "Knowledge": TypeAdapter(Item),
     "KnowledgeVersion": TypeAdapter(Version),
     "Review": TypeAdapter(Review),
@@ -56,6 +58,7 @@ _ANCHORS = {
     "versionId": "KnowledgeVersion",
     "head": "WorkflowVersion",
 }
+_EVER_A_SCOPE = ("Scope", "FormerScope")
 # JSON could spell an id with these, past the search for ids. No writer of ours uses them.
 _ESCAPED_LETTER = re.compile(r"(?<!\\)(?:\\\\)*\\u00(?:3[0-9]|5[fF]|6|7[0-9aA])")
 
@@ -144,7 +147,9 @@ def _check_node(spool: Spool, organization: str, node: Node) -> None:
     if "partition" in held:
         scope = Partition.parse(held["partition"]).scope
         offered = kind == "Proposal" and scope == PLATFORM
-        _require(offered or spool.defines(scope, "Scope"), "`partition` lies outside this file")
+        _require(
+            offered or spool.defines(scope, *_EVER_A_SCOPE), "`partition` lies outside this file"
+        )
     if kind == "Scope":
         _check_scope(spool, organization, node)
     elif kind == "Proposal":
@@ -163,7 +168,7 @@ def _check_partition(spool: Spool, held: dict[str, Any]) -> None:
     partition = Partition.parse(held["id"])
     commons = f"{partition.environment}/{partition.scope}"
     _require(
-        spool.defines(partition.scope, "Scope")
+        spool.defines(partition.scope, *_EVER_A_SCOPE)
         and held["address"] == f"{commons}/{partition.holder or ''}"
         and held.get("commons", commons) == commons
         and held.get("holder") == partition.holder,

@@ -53,6 +53,8 @@ def export_organization(
 
         def watched(found: Walk) -> Iterator[Node | Link]:
             for count, record in enumerate(found, 1):
+                if isinstance(record, Node) and "Organization" in record.labels:
+                    _require_settled(record)
                 pause.extend()
                 progress(count)
                 yield record
@@ -91,6 +93,14 @@ def _announce(tx: WriteTx, slug: str) -> Scope:
         raise missing
     host.record(tx, "organization.export", found)
     return found
+
+
+def _require_settled(organization: Node) -> None:
+    """Jobs do not travel, so what one has half destroyed would stay so."""
+    if "deletedAt" in organization.properties:
+        raise Conflict("This organization is being deleted.")
+    if organization.properties.get("erasing"):
+        raise Conflict("An erasure is under way. Let a running server finish it, and try again.")
 
 
 def _header(tx: Tx, organization: Scope) -> Header:

@@ -1,12 +1,12 @@
 """Making a new organization of an export. All is checked before anything is written."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from typing import BinaryIO
 
 from worklore import access
-from worklore.access import Actor, NewKey, NewOrganization, Role
+from worklore.access import Actor, Caller, NewKey, NewOrganization, Role
 from worklore.access.actors import insert_actor
 from worklore.access.keys import insert_key
 from worklore.access.statements import GRANT, RoleParams
@@ -17,7 +17,7 @@ from worklore.core.values import Input, parse
 from worklore.graph import Graph, Tx, WriteTx
 from worklore.graph.migrations import APPLIED
 from worklore.providers import Embedder
-from worklore.transfer import checking, host, ids
+from worklore.transfer import checking, erased, host, ids
 from worklore.transfer.arriving import Arrival
 from worklore.transfer.spool import Spool
 from worklore.transfer.staging import Stage
@@ -34,6 +34,7 @@ class Imported:
     versions_embedded: int
     proposals_withdrawn: int
     platform_links_dropped: int
+    skipped: list[erased.Skipped]
 
 
 def import_organization(
@@ -49,7 +50,9 @@ def import_organization(
         path = parse(NewOrganization, {"slug": header.slug if slug is None else slug}).slug
         graph.read(lambda tx: _require_free(tx, path))
         (end,) = spool.nodes("AuditChain")
-        handle = _admin_of(spool)
+        skipped = erased.skip(graph, spool, header.organization)
+        gone = [one.actor for one in skipped]
+        handle = _admin_of(spool, gone)
 
         # Claiming sweeps away an interrupted try, whose ids would otherwise look taken.
         with closing(Stage(graph, header.organization, path)) as stage:
@@ -65,8 +68,10 @@ def import_organization(
             origin = (header.organization, end.properties["hash"])
             secret = stage.publish(
                 lambda tx: _require_free(tx, path),
-                lambda tx: _hand_over(tx, arrival.organization, handle, origin),
+                lambda tx: _hand_over(tx, arrival.organization, handle, origin, renewal(gone)),
             )
+    if gone:
+        erased.finish(graph)
     return Imported(
         organization=path,
         admin=handle,
@@ -77,6 +82,7 @@ def import_organization(
         versions_embedded=arrival.changes["vectors"],
         proposals_withdrawn=arrival.changes["proposals"],
         platform_links_dropped=arrival.changes["links"],
+        skipped=skipped,
     )
 
 
@@ -85,10 +91,14 @@ def _require_free(tx: Tx, slug: str) -> None:
         raise Conflict(f"{slug} already exists here. Choose another slug, with --as.")
 
 
-def _admin_of(spool: Spool) -> str:
+def _admin_of(spool: Spool, gone: Sequence[str]) -> str:
     """The first admin if it still is one, or else a free handle: never a person's identity."""
     handles = {actor.properties["handle"]: actor for actor in spool.nodes("Actor")}
-    for grant in spool.leaving(handles["admin"], "HAS_ROLE") if "admin" in handles else ():
+    first = handles.get("admin")
+    usable = (
+        first and first.properties["id"] not in gone and "deactivatedAt" not in first.properties
+    )
+    for grant in spool.leaving(first, "HAS_ROLE") if first and usable else ():
         scope = spool.node(grant.target)
         if scope and "Organization" in scope.labels and grant.properties.get("role") == Role.ADMIN:
             return "admin"
@@ -96,7 +106,9 @@ def _admin_of(spool: Spool) -> str:
     return next(name for name in names if name not in handles)
 
 
-def _hand_over(tx: WriteTx, id: str, handle: str, origin: tuple[str, str]) -> str:
+def _hand_over(
+    tx: WriteTx, id: str, handle: str, origin: tuple[str, str], gone: Sequence[str]
+) -> str:
     """Issue the only key that works, and log where the organization and its log came from."""
     organization = access.load_scopes(tx, [id])[id]
     admin = access.load_actors(tx, id, [handle]).get(handle)
@@ -107,4 +119,8 @@ def _hand_over(tx: WriteTx, id: str, handle: str, origin: tuple[str, str]) -> st
     secret = access.new_secret()
     key = insert_key(tx, NewKey(actor=admin.id), secret, host.host(tx).actor_id)
     host.record(tx, "organization.import", organization, admin.id, key.id, *origin)
+    admin = access.load_actors(tx, id, [handle])[handle]
+    erased.erase_again(
+        tx, Caller(key=key.id, environment=key.environment, actor=admin, epoch=""), gone
+    )
     return secret

@@ -11,8 +11,7 @@ Holder = Literal["PLATFORM", "OPERATOR", "TENANT"]
 
 
 class RootsParams(ById):
-    scopes: Sequence[str]
-    prefixes: Sequence[str]
+    partitions: Sequence[str]
     through: int
 
 
@@ -39,6 +38,11 @@ class PauseParams(ById):
 
 class KnownParams(ByIds):
     platform: str = PLATFORM
+
+
+class ErasedParams(Input):
+    organization: str
+    stems: Sequence[str]
 
 
 class ClaimParams(ById):
@@ -74,6 +78,7 @@ EMBEDDER = Read("transfer/embedder", params=Input, row=str)
 
 KNOWN = Read("transfer/known", params=KnownParams, row=tuple[str, Holder])
 WAS_HERE = Read("transfer/was_here", params=KnownParams, row=str)
+ERASED = Read("transfer/erased", params=ErasedParams, row=str)
 CLAIM = Write("transfer/claim", params=ClaimParams, row=str)
 HOLD = Write("transfer/hold", params=HoldParams, row=str)
 STAGE_NODES = Write("transfer/stage_nodes", params=StageParams, row=str)

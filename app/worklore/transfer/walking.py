@@ -1,12 +1,13 @@
 """Finding all of an organization: whatever can be reached from it, short of the platform."""
 
+import sys
 from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from worklore.access import Environment, Partition
-from worklore.access.statements import SUBTREE
-from worklore.graph import ById, ByIds, Tx
+from worklore.access import Environment
+from worklore.graph import ByIds, Tx
+from worklore.privacy.statements import PARTITIONS, PartitionsParams
 from worklore.transfer.records import Link, Node
 from worklore.transfer.spool import scratch
 from worklore.transfer.statements import LINKS, NODES, ROOTS, Found, RootsParams
@@ -26,7 +27,9 @@ class Walk:
         self._tx = tx
         self._organization = organization
         self._sealed = sealed
-        self._scopes = {scope.id for scope in tx.all(SUBTREE, ById(id=organization))}
+        # The same that deleting the organization would clear.
+        every = PartitionsParams(id=organization, limit=sys.maxsize, environments=list(Environment))
+        self._partitions = {partition.id for partition in tx.stream(PARTITIONS, every)}
         self._db = scratch()
         self._db.executescript(_SCHEMA)
 
@@ -34,12 +37,8 @@ class Walk:
         self._db.close()
 
     def __iter__(self) -> Iterator[Node | Link]:
-        roots = RootsParams(
-            id=self._organization,
-            scopes=sorted(self._scopes),
-            prefixes=[f"{where}/{scope}/" for scope in self._scopes for where in Environment],
-            through=self._sealed,
-        )
+        partitions = sorted(self._partitions)
+        roots = RootsParams(id=self._organization, partitions=partitions, through=self._sealed)
         self._meet(self._tx.stream(ROOTS, roots))
         done = 0
         queue = "SELECT element, number FROM seen WHERE number > ? ORDER BY number LIMIT ?"
@@ -71,7 +70,7 @@ class Walk:
     def _owns(self, found: Found) -> bool:
         if "organization" in found.properties:
             return bool(found.properties["organization"] == self._organization)
-        return not found.partition or Partition.parse(found.partition).scope in self._scopes
+        return not found.partition or found.partition in self._partitions
 
     def _links(self) -> Iterator[Link]:
         for type, source, target, properties in self._db.execute(

@@ -19,6 +19,7 @@ CALL (id) {
   MATCH (node:Job {id: id}) RETURN node UNION ALL
   MATCH (node:Invocation {id: id}) RETURN node UNION ALL
   MATCH (node:Approval {id: id}) RETURN node UNION ALL
+  MATCH (node:Erasure {id: id}) RETURN node UNION ALL
   MATCH (node:Approval {slot: id}) RETURN node UNION ALL
   MATCH (node:Proposal {fingerprint: id}) RETURN node UNION ALL
   MATCH (node)-[:INGESTED_FROM {piece: id}]->() RETURN node UNION ALL

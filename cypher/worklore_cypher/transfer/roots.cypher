@@ -1,17 +1,21 @@
 CYPHER 5
 // What an organization owns without a relationship from its tree. All else is reached from these.
 CALL () {
-  UNWIND $scopes AS id
-  MATCH (node:Scope {id: id}) RETURN node
+  MATCH (:Scope {id: $id})<-[:CHILD_OF*0..]-(node) RETURN node
   UNION ALL
   MATCH (node:Actor {organization: $id}) WHERE node.handle IS NOT NULL RETURN node
   UNION ALL
-  UNWIND $prefixes AS prefix
-  MATCH (partition:Partition) WHERE partition.id STARTS WITH prefix
-  CALL (partition) {
-    RETURN partition AS node
+  MATCH (node:Erasure {organization: $id}) WHERE node.digest IS NOT NULL RETURN node
+  UNION ALL
+  MATCH (node:FormerScope {organization: $id}) RETURN node
+  UNION ALL
+  UNWIND $partitions AS id
+  CALL (id) {
+    MATCH (node:Partition {id: id}) RETURN node
     UNION ALL
-    MATCH (node:Tombstone {partition: partition.id}) WHERE node.revision IS NOT NULL RETURN node
+    MATCH (node:Tombstone {partition: id}) WHERE node.revision IS NOT NULL RETURN node
+    UNION ALL
+    MATCH (node:Source {partition: id}) RETURN node
   }
   RETURN node
   UNION ALL

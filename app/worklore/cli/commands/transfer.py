@@ -102,6 +102,10 @@ def import_(
         f"Withdrew {counted(done.proposals_withdrawn, 'proposal')} that awaited the operator.": (
             done.proposals_withdrawn
         ),
+        **{
+            f"Skipped {counted(one.items, 'item')} of {one.actor}, who was erased here.": True
+            for one in done.skipped
+        },
         f"No old key works here. The key of {done.admin} is shown only this once.": True,
     }
     print(printable("\n".join(note for note, due in notes.items() if due)), file=sys.stderr)

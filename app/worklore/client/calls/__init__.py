@@ -10,6 +10,7 @@ from worklore.client.calls.keys import KeyCalls
 from worklore.client.calls.knowledge import KnowledgeCalls
 from worklore.client.calls.lineage import LineageCalls
 from worklore.client.calls.policy import PolicyCalls
+from worklore.client.calls.privacy import PrivacyCalls
 from worklore.client.calls.proposals import ProposalCalls
 from worklore.client.calls.raw import RawCalls
 from worklore.client.calls.recall import RecallCalls
@@ -30,6 +31,7 @@ class Calls(
     KnowledgeCalls,
     LineageCalls,
     PolicyCalls,
+    PrivacyCalls,
     ProposalCalls,
     RawCalls,
     RecallCalls,

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Literal, Required, TypedDict, Unpack
 
-from worklore.client.calls.knowledge import Audience, Kind, Snippet
+from worklore.client.calls.knowledge import Audience, Kind, Knowledge, NewItem, Snippet
 from worklore.client.methods import call, listing
-from worklore.client.operations import Mutation, Pages, Plan, node, paged
+from worklore.client.operations import Mutation, Pages, Plan, camel_keys, node, paged
 from worklore.client.results import ActorRef, Page, Ref, Result, ScopeRef
 
 ProposalState = Literal["OPEN", "APPROVED", "REJECTED", "STALE", "WITHDRAWN"]
@@ -98,6 +98,7 @@ INBOX = paged("inbox($page, filter: $filter) {...}", Page[Proposal], filter="Pro
 LEARN = Mutation("learningPropose.proposal", Proposal)
 CHANGE = Mutation("changePropose.proposal", Proposal)
 PROMOTE = Mutation("promotionPropose.proposal", Proposal)
+OFFER = Mutation("knowledgePropose.items", list[Knowledge], repeatable=True)
 DECIDE = Mutation("proposalDecide.proposal", Proposal)
 DECIDE_ALL = Mutation("proposalDecideBatch.proposals", list[Proposal])
 WITHDRAW = Mutation("proposalWithdraw.proposal", Proposal)
@@ -134,6 +135,13 @@ class ProposalCalls:
     ) -> Plan[Proposal]:
         """Propose a copy of an item for a wider scope."""
         return PROMOTE(knowledge=id, to=to, **details)
+
+    @call
+    def propose_all(
+        self, items: Iterable[NewItem], *, reason: str | None = None
+    ) -> Plan[list[Knowledge]]:
+        """Put up to 1,000 items up for review. Each is PENDING, or ACTIVE if already there."""
+        return OFFER(items=[camel_keys(item) for item in items], reason=reason)
 
     @call
     def decide(
