@@ -11,6 +11,7 @@ from worklore.client.results import PageInfo, Result
 _BACKWARDS = {
     "PRODUCED": "produced by",
     "PROMOTED_FROM": "promoted to",
+    "SUMMARIZES": "folded into",
     "EVALUATES": "weighed in",
     "DECIDES": "settled by",
     "VERSION_OF": "has",
