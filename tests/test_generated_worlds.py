@@ -63,6 +63,7 @@ def attempt_write(world, random, name):
         other["name"]
         for other in facts.items.values()
         if other["scope"] in path
+        and not other.get("pending")
         and oracle.reads(facts, who, other)
         and not (other["actor"] and item["actor"])
         and not (other["session"] and item["session"])
@@ -84,6 +85,8 @@ def attempt_write(world, random, name):
 def attempt_change(world, random):
     name, by = random.choice(sorted(world.facts.items)), random.choice(world.facts.callers())
     who, item = Who.parse(by), world.facts.items[name]
+    if item.get("pending") or oracle.waits(world.facts, who, item):
+        return  # changes that wait have tests of their own
     try:
         random.choice([world.retire, world.forget])(by, name)
     except Refused as refusal:
@@ -106,6 +109,8 @@ def test_every_read_path_agrees_with_the_oracle(operator, random):
         assert len(world.facts.items) >= 8
         world.check()
 
+        for name in list(world.proposals)[::2]:
+            world.approve(f"acme@{world.facts.items[name]['environment']}", name)
         for _ in range(12):
             attempt_change(world, random)
         world.check(session="s", runKey="r", documents=["d"], query="item1")

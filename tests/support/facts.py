@@ -93,6 +93,9 @@ class Facts:
             "retired": False,
         }
 
+    def approve(self, name):
+        self.items[name] |= {"pending": None, "unreviewed": False, "order": next(self._order)}
+
     def add_item(self, name, who, given):
         item = self.place(who, given)
         order = self.items[name]["order"] if name in self.items else next(self._order)

@@ -53,6 +53,9 @@ def reads(facts, who, item):
     scope = item["scope"]
     if item["environment"] != who.environment:
         return False
+    if proposer := item.get("pending"):
+        own = is_self(facts, who, proposer, item) and sees(facts, who, scope)
+        return own or has(facts, who, OVERSEERS, scope)
     if item["owner"]:
         return is_self(facts, who, item["owner"], item) and sees(facts, who, scope)
     if not stands(facts, who, scope):
@@ -63,6 +66,13 @@ def reads(facts, who, item):
         return stands(facts, who, scope, OVERSEERS)
     home = facts.actors[item["actor"]]["home"]
     return has(facts, who, OVERSEERS, scope) or has(facts, who, OVERSEERS, home)
+
+
+def waits(facts, who, item):
+    """Under the default policy."""
+    shared = not (item["owner"] or item["document"] or item["actor"] == who.actor)
+    wide = facts.scopes[item["scope"]] in ("DEPARTMENT", "ORGANIZATION")
+    return facts.is_agent(who.actor) and shared and wide
 
 
 def may_write(facts, who, item):
@@ -129,6 +139,7 @@ def expect(facts, caller, scope, session=None, runKey=None, documents=(), query=
         for item in facts.items.values()
         if item["scope"] in path
         and not item["retired"]
+        and not item.get("pending")
         and reads(facts, who, item)
         and is_meant_for(facts, who, item)
         and item["session"] in (None, session)
@@ -163,7 +174,8 @@ def survey(facts, caller):
     """What `World.survey` must find."""
     who = Who.parse(caller)
     readable = {name: item for name, item in facts.items.items() if reads(facts, who, item)}
-    active = {name: item for name, item in readable.items() if not item["retired"]}
+    approved = {name: item for name, item in readable.items() if not item.get("pending")}
+    active = {name: item for name, item in approved.items() if not item["retired"]}
     lists = {
         scope: sorted(name for name, item in active.items() if item["scope"] == scope)
         for scope in facts.scopes
@@ -179,5 +191,5 @@ def survey(facts, caller):
             if target in readable
         },
         "items": set(readable),
-        "versions": set(readable),
+        "versions": set(approved),
     }

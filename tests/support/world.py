@@ -22,6 +22,7 @@ from tests.support.facts import Facts, Who
 
 _VIEW = """guidelineExplanations { knowledge { id } overrides { id } }
 items { distance knowledge { id } overrides { id } } prompt omitted { reason count }"""
+_VERSION = "versions(first: 1) { nodes { id } }"
 _LISTS = """scopes(under: "platform", first: 30) { nodes { path knowledge(first: 50) {
   totalCount nodes { id overrides { id } } } } }"""
 
@@ -31,6 +32,7 @@ class World:
         self.facts = Facts()
         self.ids = {}
         self.versions = {}
+        self.proposals = {}
         self._suffix = f"-{secrets.token_hex(4)}"
         self._operator = operator
         self._secrets = {("operator", "PRODUCTION"): operator.secret}
@@ -125,12 +127,23 @@ class World:
         sent = dict(item, overrides=[self.ids[other] for other in item.get("overrides", ())])
         if "scope" in item:
             sent["scope"] = self.path(item["scope"])
-        stored = self.api(by).remember("id versions(first: 1) { nodes { id } }", **sent)
+        stored = self.api(by).remember(f"id proposal {{ id }} {_VERSION}", **sent)
         if stored["id"] not in self.ids.values():
             self.ids[name] = stored["id"]
-        self.versions[name] = stored["versions"]["nodes"][0]["id"]
-        self.facts.add_item(name, Who.parse(by), item)
+        self.versions[name] = next((one["id"] for one in stored["versions"]["nodes"]), "none")
+        self.facts.add_item(name, who := Who.parse(by), item)
+        if oracle.waits(self.facts, who, self.facts.items[name]):
+            self.facts.items[name]["pending"] = who.user or who.actor
+            self.proposals[name] = stored["proposal"]["id"]
         return stored["id"]
+
+    def approve(self, caller, name):
+        selection = f"proposal {{ result {{ {_VERSION} }} }}"
+        decided = self.api(caller).call(
+            "proposalDecide", selection, proposal=self.proposals[name], approve=True
+        )
+        self.versions[name] = decided["proposal"]["result"]["versions"]["nodes"][0]["id"]
+        self.facts.approve(name)
 
     def retire(self, caller, name):
         self.api(caller).call("retire", id=self.ids[name])

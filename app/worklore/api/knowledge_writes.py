@@ -11,7 +11,7 @@ from worklore.api.base import field_of, given, mirrors
 from worklore.api.context import Info
 from worklore.api.knowledge import Knowledge
 from worklore.core.values import parse
-from worklore.knowledge import KnowledgeKind
+from worklore.knowledge import KnowledgeKind, retention
 
 
 @given
@@ -117,6 +117,22 @@ class ForgetInput:
 
 
 @given
+class SessionEndInput:
+    """A session that is over."""
+
+    session: str
+    """Its name."""
+
+
+@strawberry.type
+class SessionEndPayload:
+    """The result of `sessionEnd`."""
+
+    count: int
+    """How many items were destroyed."""
+
+
+@given
 class ConflictConfirmInput:
     """Two items that do conflict."""
 
@@ -213,6 +229,12 @@ class KnowledgeMutations:
         of the proposals that quote them."""
         receipt = await info.context.write(knowledge.forget, parse(knowledge.Forgetting, input))
         return ForgetPayload(count=receipt.destroyed, copies=mirrors(receipt.copies, Knowledge.of))
+
+    @strawberry.mutation
+    async def session_end(self, info: Info, input: SessionEndInput) -> SessionEndPayload | None:
+        """Forget all of the caller's own items that are bound to a session."""
+        count = await info.context.write(retention.end_session, parse(retention.Ending, input))
+        return SessionEndPayload(count=count)
 
     @strawberry.mutation
     async def conflict_confirm(

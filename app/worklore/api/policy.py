@@ -132,7 +132,7 @@ class Settings:
     platform_contribution: bool | None
     """Whether knowledge may be proposed to the platform. By default no."""
     record_user_knowledge: bool | None
-    """Whether items about one user are stored, and runs keep their user. By default yes."""
+    """Whether items about one user are stored, and runs for one in full. By default yes."""
     recall_user_knowledge: bool | None
     """Whether items about one user are recalled. By default yes."""
     session_only: bool | None

@@ -199,20 +199,24 @@ def forget(tx: WriteTx, caller: Caller, forgetting: Forgetting) -> Receipt:
     for one in held:
         _require_forgettable(tx, caller, one, ids[one.item.id])
     revisions = {one.item.partition: one.revision for one in held}
-    copies = _destroy(tx, caller, [one.item for one in held], revisions)
+    copies = destroy(tx, caller, [one.item for one in held], revisions)
     pipeline.record(tx, caller, "knowledge.forget", [(one.scope, one.item) for one in held])
     return Receipt(len(held), list(get_items(tx, caller, copies).values()))
 
 
-def _require_forgettable(tx: WriteTx, caller: Caller, held: Held, field: str) -> None:
-    rules = policy.at(tx, held.scope)
-    if rules.legal_hold:
+def require_no_hold(tx: WriteTx, scope: Scope, field: str) -> None:
+    if policy.at(tx, scope).legal_hold:
         raise PolicyViolation(
-            f"{held.scope.path} is under legal hold, so nothing there is destroyed until an admin "
-            "lifts it. Retire the item to stop serving it.",
+            f"{scope.path} is under legal hold, so nothing there is destroyed until an admin "
+            "lifts it. Retire an item to stop serving it.",
             field=field,
             rule="legalHold",
         )
+
+
+def _require_forgettable(tx: WriteTx, caller: Caller, held: Held, field: str) -> None:
+    require_no_hold(tx, held.scope, field)
+    rules = policy.at(tx, held.scope)
     # Waiting would keep the text that is to go. A reviewer could have approved it anyway.
     reviews = not caller.actor.is_agent and access.holds(caller, Role.REVIEWER, held.scope.lineage)
     if not (held.item.awaits or reviews) and approval.is_needed(
@@ -230,10 +234,10 @@ def erase(tx: WriteTx, caller: Caller, actor: Actor) -> None:
     """Destroy everything kept for one actor, in every environment."""
     revisions = index.advance(tx, index.held_by(tx, actor.id))
     items = tx.all(IN_PARTITIONS, PartitionsParams(partitions=list(revisions)))
-    _destroy(tx, caller, items, revisions, actor.id)
+    destroy(tx, caller, items, revisions, actor.id)
 
 
-def _destroy(
+def destroy(
     tx: WriteTx,
     caller: Caller,
     items: Sequence[Item],

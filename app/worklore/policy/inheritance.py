@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 from worklore.access import Scope
 from worklore.access.statements import ByRefs
+from worklore.core.values import Input
 from worklore.graph import Tx
 from worklore.policy.models import Governed, Policy, Tighter
-from worklore.policy.statements import SCOPES
+from worklore.policy.statements import GOVERNED, SCOPES
 
 TIGHTER = {
     name: next(note for note in field.metadata if isinstance(note, Tighter))
@@ -52,6 +53,12 @@ def in_force(tx: Tx, scopes: Collection[Scope]) -> dict[str, InForce]:
     known = {scope.id: scope for scope in scopes}
     known |= load_scopes(tx, (id for id, one in known.items() if not isinstance(one, Governed)))
     return {id: _of(known[id]) for id in {scope.id for scope in scopes}}
+
+
+def governed(tx: Tx) -> dict[str, Policy]:
+    """What is in force at every scope, of any tenant, that has a policy of its own."""
+    scopes = load_scopes(tx, tx.all(GOVERNED, Input())).values()
+    return {scope.id: _of(scope).policy for scope in scopes}
 
 
 def _of(scope: Scope) -> InForce:

@@ -132,6 +132,10 @@ class Policy(Input):
     )
     consolidation_days: Days = None
 
+    def kept_days(self, kind: KnowledgeKind) -> int | None:
+        """The retention period, which a legal hold suspends."""
+        return None if self.legal_hold else self.retention_days.of(kind)
+
     def review_days(self, kind: KnowledgeKind) -> int | None:
         """None if the organization has turned review dates off for that kind."""
         return self.review_interval_days.of(kind)

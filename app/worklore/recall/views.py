@@ -11,6 +11,7 @@ from worklore.access import Standpoint
 from worklore.graph import Tx
 from worklore.index import Index
 from worklore.knowledge import Item
+from worklore.recall import privacy
 from worklore.recall.focus import Focus
 from worklore.recall.models import Situation
 from worklore.recall.view import Stack, View
@@ -44,7 +45,7 @@ class Views:
         """None if there is nothing in view at all."""
         caller, now = standpoint.caller, as_of or tx.now()
         focus = focus or Focus.of(tx, caller, situation.workflow, situation.step)
-        shelves = knowledge.shelves(tx, caller, self._catalog, standpoint.revisions, as_of)
+        shelves = knowledge.shelves(tx, caller, self._catalog, privacy.permitted(standpoint), as_of)
         segments = [segment for shelf in shelves.values() for segment in shelf.segments]
         if not segments:
             return None

@@ -13,7 +13,7 @@ from worklore.graph import ByIds, Tx, WriteTx
 from worklore.knowledge.models import digest
 from worklore.policy import Capture, Policy
 from worklore.runs import limits, rules, signals
-from worklore.runs.capture import admit
+from worklore.runs.capture import admit, for_caller
 from worklore.runs.inputs import NewRun, NewRuns
 from worklore.runs.models import Check, CheckKind, CheckResult, Run, RunStatus, Trace
 from worklore.runs.statements import (
@@ -144,7 +144,7 @@ def _readable(
 def _draft(caller: Caller, new: NewRun, known: _Known, now: datetime) -> _Draft:
     if (path := known.paths.get(new.scope)) is None:
         raise NotFound("scope", field="scope")
-    scope, in_force = path[0], policy.along(path).policy
+    scope, in_force = path[0], for_caller(policy.along(path).policy, caller)
     rules.require_record(caller, scope)
     _check_citations(new, known)
     if new.started_at and new.started_at > now + CLOCK_SKEW:

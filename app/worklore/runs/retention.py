@@ -2,11 +2,11 @@
 
 from datetime import timedelta
 
-from worklore import access, jobs, policy
+from worklore import jobs, policy
 from worklore.core.values import Input
 from worklore.graph import ByIds, Tx, WriteTx
 from worklore.runs import limits, rules
-from worklore.runs.statements import DESTROY, EXPIRED, GOVERNED, ExpiredParams, Retention
+from worklore.runs.statements import DESTROY, EXPIRED, ExpiredParams, Retention
 
 
 def expire(tx: WriteTx, most: int = limits.EXPIRY_BATCH) -> int:
@@ -15,14 +15,14 @@ def expire(tx: WriteTx, most: int = limits.EXPIRY_BATCH) -> int:
 
 
 def _expired(tx: Tx, most: int) -> list[str]:
-    scopes = access.load_scopes(tx, tx.all(GOVERNED, Input()))
-    now = tx.now()
+    governed, now = policy.governed(tx), tx.now()
     retentions = [
-        Retention(scope=id, kept_since=rules.kept_since(in_force.policy, now))
-        for id, in_force in policy.in_force(tx, scopes.values()).items()
-        if in_force.policy.run_retention_days is not None
+        Retention(scope=id, kept_since=rules.kept_since(in_force, now))
+        for id, in_force in governed.items()
+        if in_force.run_retention_days is not None
     ]
-    return tx.all(EXPIRED, ExpiredParams(limits=retentions, most=most))
+    held = [id for id, in_force in governed.items() if in_force.legal_hold]
+    return tx.all(EXPIRED, ExpiredParams(limits=retentions, held=held, most=most))
 
 
 def _expire_some(tx: WriteTx, _job: jobs.Job) -> jobs.Step:

@@ -8,8 +8,9 @@ from worklore.core.errors import InvalidInput, NotFound
 from worklore.core.ids import new_id
 from worklore.graph import ById, ByIds, WriteTx
 from worklore.knowledge.outcomes import count_review
+from worklore.policy import Capture
 from worklore.runs import rules, signals
-from worklore.runs.capture import admit
+from worklore.runs.capture import admit_review
 from worklore.runs.corrections import corrected_fields
 from worklore.runs.inputs import NewReview
 from worklore.runs.models import Review, Verdict
@@ -30,6 +31,8 @@ def review(tx: WriteTx, caller: Caller, new: NewReview) -> Review:
             "A run that is CONFIRMED needs no correction. Leave it out, or say CORRECTED.",
             field="correction",
         )
+    correction, note = admit_review(policy, new.correction, new.note)
+    quoting = policy.capture is run.capture is Capture.FULL and not policy.session_only
     if not (locked := tx.run(LOCK, ById(id=run.id))):
         raise NotFound("run", field="run")
 
@@ -42,12 +45,11 @@ def review(tx: WriteTx, caller: Caller, new: NewReview) -> Review:
         reviewer=caller.actor_id,
         acting_for=caller.acting_for,
         verdict=new.verdict,
-        correction=new.correction,
-        corrected_fields=corrected_fields(output, new.correction),
-        note=new.note,
+        correction=correction if quoting else None,
+        corrected_fields=corrected_fields(output, correction),
+        note=note,
         created_at=tx.now(),
     )
-    given = admit(policy, given)
     standing = {one.reviewer: one for one in locked[0]}
     earlier = standing.get(given.reviewer)
     if earlier and _SAYING(earlier) == _SAYING(given):

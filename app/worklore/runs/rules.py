@@ -23,7 +23,7 @@ def may_read(caller: Caller, run: Run, scope: Scope) -> bool:
 
 def kept_since(policy: Policy, now: datetime) -> datetime:
     """A run recorded at this time or before is past its retention."""
-    days = policy.run_retention_days
+    days = None if policy.legal_hold else policy.run_retention_days
     return datetime.min.replace(tzinfo=UTC) if days is None else now - timedelta(days=days)
 
 

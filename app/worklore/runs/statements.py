@@ -64,6 +64,7 @@ class Retention(Input):
 
 class ExpiredParams(Input):
     limits: Sequence[Retention]
+    held: Sequence[str]
     most: int
 
 
@@ -112,7 +113,6 @@ REVIEWS_OF = Read("runs/reviews_of", params=ReviewsOfParams, row=tuple[str, int,
 PAGE = Read("runs/page", params=RunPageParams, row=Run)
 REVIEW_PAGE = Read("runs/review_page", params=ReviewPageParams, row=Review)
 SIGNALS = Read("runs/signals", params=Reach, row=tuple[str, list[bytes]])
-GOVERNED = Read("runs/governed", params=Input, row=str)
 EXPIRED = Read("runs/expired", params=ExpiredParams, row=str)
 
 CREATE = Write("runs/create", params=CreateParams, row=Run)

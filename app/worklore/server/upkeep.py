@@ -8,6 +8,7 @@ from worklore.core.values import Value
 from worklore.gate.upkeep.consolidation import Consolidator
 from worklore.gate.upkeep.rounds import Rounds
 from worklore.graph import WriteTx
+from worklore.knowledge import retention
 
 
 def create_worker(services: Services) -> jobs.Worker:
@@ -16,6 +17,7 @@ def create_worker(services: Services) -> jobs.Worker:
         jobs.Schedule("seal", timedelta(seconds=5), _seal, lambda tx: bool(audit.waiting(tx))),
         privacy.RECHECKING,
         runs.EXPIRY,
+        retention.EXPIRY,
         invocations.SWEEP,
         Rounds(Consolidator(services.graph, services.catalog)).schedule,
     ]

@@ -1,16 +1,18 @@
 """The one way in. Every definition, by any route, is stored by `save`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from worklore import audit
+from worklore import audit, policy
 from worklore.access import Caller, Scope
 from worklore.core.errors import NotFound
 from worklore.core.ids import new_id
 from worklore.graph import WriteTx
+from worklore.policy import dlp
+from worklore.workflows import screening
 from worklore.workflows.addresses import address, references_to
 from worklore.workflows.collector import collector_paused
 from worklore.workflows.comparison import Diff, diff
@@ -61,6 +63,7 @@ class Draft:
 @collector_paused()
 def save(tx: WriteTx, caller: Caller, draft: Draft) -> Workflow:
     """Make the draft its workflow's head. One that repeats the head stores no version."""
+    draft = _screened(tx, draft)
     definition, parents = draft.definition, draft.parents
     diffs = [diff(parent.definition, definition) for parent in parents]
     if isinstance(into := draft.into, Workflow):
@@ -100,11 +103,23 @@ def save(tx: WriteTx, caller: Caller, draft: Draft) -> Workflow:
 
 
 def rename(tx: WriteTx, caller: Caller, workflow: Workflow, name: str) -> Workflow:
+    name = dlp.scan(name, policy.at(tx, workflow.scope).dlp_rules.redacting).redacted
     if name == workflow.name:
         return workflow
     tx.run(CHANGE, ChangeParams(id=workflow.id, name=name, archived_at=workflow.archived_at))
     audit.record(tx, caller, "workflow.rename", workflow.scope, workflow.id)
     return workflow.model_copy(update={"name": name})
+
+
+def _screened(tx: WriteTx, draft: Draft) -> Draft:
+    scope = draft.into.scope if isinstance(draft.into, Workflow) else draft.into
+    rules = policy.at(tx, scope).dlp_rules.redacting
+    return replace(
+        draft,
+        definition=screening.redacted(draft.definition, rules),
+        name=draft.name and dlp.scan(draft.name, rules).redacted,
+        message=draft.message and dlp.scan(draft.message, rules).redacted,
+    )
 
 
 def _alike(one: Definition, other: Definition) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from operator import attrgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -100,8 +101,8 @@ def _redact(text: str, findings: Sequence[Finding], *, everything: bool = False)
 
 class _Walk:
     def __init__(self, rules: Rules) -> None:
-        self._rules = rules
         self.findings: list[Finding] = []
+        self._find = cache(lambda text, label: _find(text, rules, label))  # keys repeat
 
     def visit(self, value: Any, path: str, label: str) -> Any:
         if isinstance(value, dict):
@@ -111,7 +112,7 @@ class _Walk:
         if value is None or isinstance(value, bool):
             return value
         text = str(value).removesuffix(".0") if isinstance(value, float) else str(value)
-        if not (found := _find(text, self._rules, label)):
+        if not (found := self._find(text, label)):
             return value
         redacted = self._note(text, found, path)
         return value if redacted == text else redacted
@@ -120,7 +121,7 @@ class _Walk:
         redacted: dict[str, Any] = {}
         repeats: Counter[str] = Counter()
         for key, child in value.items():
-            found = _find(key, self._rules, "")
+            found = self._find(key, "")
             shown = _redact(key, found, everything=True) if found else key
             inner = f"{path}.{shown[:_KEY_CHARACTERS]}"
             name = marked = self._note(key, found, inner) if found else key
