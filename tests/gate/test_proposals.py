@@ -67,9 +67,12 @@ def test_who_may_propose_and_decide(story):
     story.world.add_agent(
         "judge", PAYABLES, {PAYABLES: "REVIEWER"}, actsForUsers=True, writeScopes=["WORKSPACE"]
     )
-    for caller in ("rea", "aud", "bot for rea"):
+    for caller in ("rea", "aud"):
         with refused("FORBIDDEN", "WRITER"):
             story.propose(by=caller, reviews=[])
+    assert story.propose(
+        "For a reader.", by="bot for rea", reviews=[story.review(story.run("bot for rea"))]
+    )
     own, for_rev, agents = (story.propose(by=by) for by in ("rev", "bot for rev", "judge"))
     for caller, proposal in [("rev", own), ("rev", for_rev), ("judge for rev", own)]:
         with refused("FORBIDDEN", "selfApproval"):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from worklore.access import Audience
 from worklore.gate.evidence import varied
 from worklore.gate.inputs import CITED_REVIEWS
 from worklore.index import Floats, terms
@@ -166,23 +167,23 @@ def track_record(item: Item, reviews: Sequence[Review]) -> Iterator[Recommendati
 def shared_by_siblings(
     parent: str, items: Sequence[Item], vectors: Mapping[str, Floats]
 ) -> Iterator[Recommendation]:
-    """`items` are the parent's own and its workspaces'. Like items must not clash in a figure."""
+    """`items` are the parent's own and its workspaces'. Like items must agree in every figure."""
     ordered = sorted(items, key=lambda item: item.id)
     matrix = np.stack([vectors[item.id] for item in ordered])
     close = matrix @ matrix.T >= ALIKE
-    taken: set[str] = set()
-    for at in np.flatnonzero(close.sum(axis=1) > 1).tolist():
-        if (leader := ordered[at]).id in taken:
+    candidates = np.flatnonzero(close.sum(axis=1) > 1)
+    # Items that agree in audience, figures and negation get one number, to compare all at once.
+    sorts: dict[tuple[Audience, Claim], int] = {}
+    sort = np.full(len(ordered), -1)
+    for at in candidates.tolist():
+        said = (ordered[at].partition.about, Claim.of(ordered[at].text))
+        sort[at] = sorts.setdefault(said, len(sorts))
+    for at in candidates.tolist():
+        if sort[at] < 0:
             continue
-        claim = Claim.of(leader.text)
-        alike = [
-            item
-            for item in map(ordered.__getitem__, np.flatnonzero(close[at]).tolist())
-            if item.id not in taken
-            and item.partition.about is leader.partition.about
-            and not claim.clashes(Claim.of(item.text))
-        ]
-        taken.update(item.id for item in alike)
+        members = np.flatnonzero(close[at] & (sort == sort[at]))
+        sort[members] = -1
+        leader, alike = ordered[at], [ordered[member] for member in members.tolist()]
         scopes = {item.partition.scope for item in alike}
         if len(scopes) > 1 and parent not in scopes:
             alike.sort(key=lambda item: -item.trust)

@@ -177,7 +177,8 @@ def _siblings(tx: Tx, caller: Caller, matcher: Matcher, top: str) -> Iterator[Re
     shared = {partition: at for partition, at in readable.items() if not partition.holder}
     now = tx.now()
     for parent, family in kin.items():
-        theirs = {partition: at for partition, at in shared.items() if partition.scope in family}
+        members = set(family)
+        theirs = {partition: at for partition, at in shared.items() if partition.scope in members}
         held: list[tuple[Item, Floats]] = heapq.nlargest(
             LATEST_ITEMS,
             (

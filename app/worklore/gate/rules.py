@@ -1,7 +1,7 @@
 """Who proposes and who decides. All of it is pure."""
 
 from worklore import access
-from worklore.access import PLATFORM, Actor, Caller, Role, Scope
+from worklore.access import PLATFORM, Caller, Role, Scope
 from worklore.core.errors import Conflict, Forbidden
 from worklore.knowledge import KnowledgeKind
 from worklore.knowledge.permission import ROLE_FOR
@@ -18,19 +18,15 @@ _STALE = {
 
 def require_work(caller: Caller, scope: Scope, *, or_beneath: bool) -> None:
     """Proposing takes WRITER, for which an agent's home or role stands in."""
-
-    def works(actor: Actor) -> bool:
-        barred = (Role.AUDITOR,) if actor.is_agent else (Role.AUDITOR, Role.READER)
-        return any(
-            grant.scope in scope.lineage or (or_beneath and scope.id in grant.lineage)
-            for grant in actor.grants
-            if grant.role not in barred
-        )
-
-    parties = (party for party in (caller.actor, caller.represented) if party and not party.guest)
+    barred = (Role.AUDITOR,) if caller.actor.is_agent else (Role.AUDITOR, Role.READER)
+    works = any(
+        grant.scope in scope.lineage or (or_beneath and scope.id in grant.lineage)
+        for grant in caller.actor.grants
+        if grant.role not in barred
+    )
     if caller.organization == PLATFORM:
         raise Forbidden("The operator writes platform guidance directly. Use `remember`.")
-    if not all(map(works, parties)):
+    if not (works and access.may_stand(caller, scope)):
         where = f"{scope.path} or beneath it" if or_beneath else scope.path
         raise Forbidden(f"To propose this you need WRITER on {where}. Ask one of its admins.")
 

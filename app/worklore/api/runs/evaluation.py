@@ -228,5 +228,5 @@ class AgentEvaluation(Mirror[evaluation.Evaluation]):
         ],
     ) -> EvaluationComparison | None:
         """The runs before and after an item arrived. Null if the caller may not read it."""
-        found = await info.context.load(knowledge.get_items, item)
+        found = await info.context.load(knowledge.get_items, str(item))
         return EvaluationComparison.of(self.model.around(found.created_at)) if found else None
