@@ -110,7 +110,8 @@ def at(line: int) -> Iterator[None]:
 
 def proposal_of(node: Node) -> Proposal:
     """Without its site, which the graph holds as a relationship."""
-    return Proposal.model_validate(node.properties | {"site": Scope.model_construct()})
+    nowhere = Scope.model_construct()  # type: ignore[call-arg]
+    return Proposal.model_validate(node.properties | {"site": nowhere})
 
 
 def _require(condition: object, cause: str) -> None:

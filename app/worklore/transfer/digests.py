@@ -5,11 +5,11 @@ those, and not the file's word for it.
 """
 
 from collections.abc import Callable, Iterator
+from types import SimpleNamespace
 from typing import Any
 
 from pydantic import TypeAdapter
 
-from worklore.access import Actor, Caller
 from worklore.ingest.facts import wording
 from worklore.knowledge.drafts import draft_of
 from worklore.knowledge.models import Draft, Item, KnowledgeKind, digest, values_of
@@ -99,8 +99,10 @@ def _of_proposal(spool: Spool, node: Node, renew: Renewal) -> Iterator[str]:
 def _of_workflow(spool: Spool, node: Node, renew: Renewal) -> Iterator[str]:
     workflow = node.properties
     (scope,), head = spool.after(node, "IN_SCOPE"), spool.named(workflow["head"], "WorkflowVersion")
-    tenant: Any = Actor.model_construct(organization=renew(scope.properties["organization"]))
-    within = Caller.model_construct(actor=tenant, environment=workflow["environment"])
+    # All that `address` reads of a caller.
+    within: Any = SimpleNamespace(
+        organization=renew(scope.properties["organization"]), environment=workflow["environment"]
+    )
     for stored in spool.after(head, "DEFINED_BY") if head else ():
         definition = Definition.from_stored(stored.properties["json"])
         called = {step.calls for step in definition.steps if step.calls}
