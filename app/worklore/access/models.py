@@ -128,6 +128,8 @@ class Actor(Value):
     name: str | None = None
     created_at: Instant
     guest: bool = False
+    opted_out: bool = False
+    """A user who wants nothing recorded or recalled about them."""
     write_scopes: tuple[WriteScope, ...] = ()
     default_write_scope: WriteScope | None = None
     acts_for_users: bool = False
@@ -190,6 +192,11 @@ class Caller(Value):
     @property
     def organization(self) -> str:
         return self.actor.organization
+
+    @property
+    def user(self) -> Actor | None:
+        """The person who asks, or for whom an agent asks."""
+        return self.represented if self.actor.is_agent else self.actor
 
     @property
     def selves(self) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ import strawberry
 
 from worklore import access
 from worklore.access import Environment, Role, ScopeLevel, WriteScope
+from worklore.access.rules import audits_organization
 from worklore.api.base import Connection, Mirror, Node, connect, link, node, paging
 from worklore.api.context import Info
 from worklore.api.keys import ApiKey
@@ -70,6 +71,13 @@ class User(Actor):
 
     guest: bool
     """Known only through an agent that acts for them, with no key or role."""
+
+    @strawberry.field
+    async def opted_out(self, info: Info) -> bool | None:
+        """Whether they opted out. Shown to them, and to the organization's admins and auditors."""
+        caller = await info.context.caller()
+        told = self.model.id in caller.selves or audits_organization(caller)
+        return self.model.opted_out if told else None
 
 
 @node("agent", access.get_actors)

@@ -15,7 +15,7 @@ from worklore.api.context import Info
 from worklore.api.lazy import ActorRef, ScopeRef
 from worklore.core.paging import newest_first
 from worklore.core.values import parse
-from worklore.policy import Capture, KnowledgeKind, Writer, dlp
+from worklore.policy import Capture, KnowledgeKind, Writer, dlp, opting
 from worklore.policy.dlp import DlpAction
 
 
@@ -275,6 +275,22 @@ class PolicySetPayload:
     """The policy at that scope now."""
 
 
+@given
+class OptOutSetInput:
+    """The choice of the calling user, or of the user that the calling agent acts for."""
+
+    opted_out: bool
+    """True to have nothing recorded or recalled about them, and false to undo that."""
+
+
+@strawberry.type
+class OptOutSetPayload:
+    """The result of `optOutSet`."""
+
+    opted_out: bool
+    """Their choice now."""
+
+
 @strawberry.type
 class PolicyQueries:
     @strawberry.field
@@ -290,6 +306,12 @@ class PolicyQueries:
 
 @strawberry.type
 class PolicyMutations:
+    @strawberry.mutation
+    async def opt_out_set(self, info: Info, input: OptOutSetInput) -> OptOutSetPayload | None:
+        """Opt a user out, or back in, in every environment. Needs a production key."""
+        chosen = await info.context.write(opting.set_opt_out, parse(opting.Choice, input))
+        return OptOutSetPayload(opted_out=chosen)
+
     @strawberry.mutation
     async def policy_set(self, info: Info, input: PolicySetInput) -> PolicySetPayload | None:
         """Change a scope's policy, from the next request on. Needs ADMIN there."""

@@ -19,6 +19,12 @@ def require(caller: Caller, one: Write, policies: Iterable[Policy], now: datetim
     Otherwise an agent would escape its workspace's rules, since users' items land above it.
     """
     personal = one.subject is not None and not one.subject.is_agent
+    if one.subject and one.subject.opted_out:
+        raise PolicyViolation(
+            "This user has opted out, so nothing is recorded about them. They can undo that with "
+            "optOutSet.",
+            rule="optOut",
+        )
     for policy in policies:
         if personal and not policy.record_user_knowledge:
             raise PolicyViolation(

@@ -22,6 +22,7 @@ COLUMNS = np.dtype(
         ("valid_from", np.float64),
         ("valid_until", np.float64),
         ("created", np.float64),
+        ("updated", np.float64),
         ("observed", np.float64),
         ("binding", np.int64),
         ("attachment", np.int64),
@@ -29,12 +30,14 @@ COLUMNS = np.dtype(
         ("origin", np.int64),
         ("thread", np.int64),
         ("confidence", np.float32),
+        ("kind", np.int8),
         ("active", np.bool_),
         ("guideline", np.bool_),
         ("pinned", np.bool_),
         ("overrides", np.bool_),
     ]
 )
+_KINDS = {kind: number for number, kind in enumerate(KnowledgeKind)}
 _ITEM_BYTES = 750
 _MONTHS = (  # not the locale's, so that every process finds the same
     *("january", "february", "march", "april", "may", "june", "july"),
@@ -85,6 +88,7 @@ def shelve(item: Item, cuts: Sequence[int], vectors: bytes) -> Entry[Item]:
         item.valid_from.timestamp() if item.valid_from else -math.inf,
         item.valid_until.timestamp() if item.valid_until else math.inf,
         item.created_at.timestamp(),
+        item.updated_at.timestamp(),
         item.observed.timestamp(),
         hash(item.binding) if item.binding else 0,
         hash((item.workflow, item.step)) if item.workflow else 0,
@@ -92,6 +96,7 @@ def shelve(item: Item, cuts: Sequence[int], vectors: bytes) -> Entry[Item]:
         hash(item.origin or item.id),
         hash((item.partition.scope, item.thread)) if item.thread else 0,
         item.trust,
+        _KINDS[item.kind],
         item.status is KnowledgeStatus.ACTIVE,
         item.kind is KnowledgeKind.GUIDELINE,
         item.pinned,

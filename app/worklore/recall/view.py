@@ -25,10 +25,12 @@ class Stack:
         distances: Mapping[str, int],
         focus: Focus,
         uninherited: frozenset[Partition] = frozenset(),
+        lifetimes: tuple[tuple[float, ...], ...] = (),
     ) -> None:
         self.segments = segments
         self.focus = focus
         self.uninherited = uninherited
+        self.lifetimes = lifetimes
         self._workflows = dict(focus.ancestry)
         self._distances = distances
         self._offsets = [0, *accumulate(len(segment.items) for segment in segments)]
@@ -73,6 +75,9 @@ class View:
         passed &= np.isin(columns["attachment"], [0, *map(hash, stack.focus.attachments())])
         passed &= stack.inherited() | columns["guideline"]
         starts, ends = columns["valid_from"], np.minimum(columns["expires"], columns["valid_until"])
+        if stack.lifetimes:  # past its retention, an item does not wait for the job to go
+            kept = np.array(stack.lifetimes)[stack.distances(), columns["kind"]]
+            ends = np.minimum(ends, columns["updated"] + kept)
         turns = np.concatenate([starts[passed], ends[passed]])
         passed &= (starts <= moment) & (moment < ends)
 

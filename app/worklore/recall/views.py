@@ -50,10 +50,12 @@ class Views:
         if not segments:
             return None
         distances = {scope.id: distance for distance, scope in enumerate(standpoint.path)}
-        stack = Stack(segments, distances, focus, standpoint.uninherited())
+        stack = Stack(
+            segments, distances, focus, standpoint.uninherited(), privacy.lifetimes(standpoint)
+        )
 
         bindings = situation.bindings
-        sources = (tuple(distances), tuple(shelves), stack.uninherited)
+        sources = (tuple(distances), tuple(shelves), stack.uninherited, stack.lifetimes)
         key = (sources, bindings, focus, situation.filter, as_of is None)
         stamps = tuple(shelf.stamp for shelf in shelves.values())
         with self._guard:

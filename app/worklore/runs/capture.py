@@ -18,7 +18,8 @@ _PLAIN = {"failure", "detail", "name", "model", "run_key", "step"}
 
 def for_caller(policy: Policy, caller: Caller) -> Policy:
     """The content of a run outlives its session, and tells of the user that it was for."""
-    unwanted = caller.represented is not None and not policy.record_user_knowledge
+    user = caller.represented
+    unwanted = user is not None and (user.opted_out or not policy.record_user_knowledge)
     if policy.capture is Capture.FULL and (policy.session_only or unwanted):
         return policy.model_copy(update={"capture": Capture.METADATA})
     return policy
