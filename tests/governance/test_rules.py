@@ -90,3 +90,29 @@ def test_retention_destroys_by_kind_but_not_under_hold(world, govern, clock, gra
         while graph.write(retention.expire):
             pass
         assert world.survey("acme")["items"] | world.survey("bot")["items"] == left
+
+
+def test_an_opt_out_is_one_users_and_can_be_undone(world):
+    for user in ("ana", "guest"):
+        world.remember(user, f"bot for {user}")
+    guest = world.api("bot for guest")
+
+    guest.call("optOutSet", optedOut=True)
+    assert (world.recall("bot for guest"), world.recall("bot for ana")) == ([], ["ana"])
+    with refused("POLICY_VIOLATION", "opted out"):
+        guest.remember(text="More.")
+    run = guest.call("runRecord", "run { input }", scope=world.path("acme/ops"), input=1, output=2)
+    assert run == {"run": {"input": None}}
+
+    guest.call("optOutSet", optedOut=False)
+    assert world.recall("bot for guest") == ["guest"]
+
+
+def test_recall_does_not_wait_for_the_retention_job(world, govern, clock):
+    world.remember("wide", scope="acme")
+    world.remember("near", scope="acme/ops")
+    govern(world, "acme/ops", retentionDays={"memory": 1})
+    assert world.recall("ana", "acme/ops") == ["near", "wide"]
+
+    clock.skip(days=2)
+    assert world.recall("ana", "acme/ops") == ["wide"]
