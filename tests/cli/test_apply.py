@@ -132,3 +132,32 @@ policy:
     settings = worklore.json("policy show acme")["settings"]
     assert (settings["dlp"]["emails"], settings["dlp"]["phones"]) == ("REDACT", "REDACT")
     assert settings["dlpPatterns"] == [{"name": "ticket", "pattern": "tk-\\d+", "action": "BLOCK"}]
+
+
+def test_governance_settings_are_applied_once_and_shown(worklore, apply):
+    story = """
+policy:
+  acme:
+    sessionOnly: on
+    legalHold: true
+    recordUserKnowledge: no
+    consolidationDays: 7
+    retentionDays: {memory: 30}
+    reviewIntervalDays: {skill: null}
+    approvalRules:
+      - {levels: [workspace, department], kinds: [skill, guideline, memory], writers: user}
+      - {}
+"""
+    worklore("policy set acme retentionDays.skill=400 reviewIntervalDays.memory=10")
+    assert "Made 1 change." in apply(story)
+    assert apply(story) == "Nothing to change.\n"
+    shown = [line.split() for line in worklore("policy show acme").splitlines()]
+    for row in (
+        "sessionOnly true acme",
+        "platformGuidance true default",
+        "retentionDays.memory 30 acme",
+        "retentionDays.skill 400 acme",
+        "reviewIntervalDays.skill null acme",
+    ):
+        assert row.split() in shown
+    assert worklore.json("policy show acme")["settings"]["approvalRules"][0]["writers"] == ["USER"]

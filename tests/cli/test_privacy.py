@@ -33,3 +33,16 @@ def test_moving_a_scope_and_deleting_the_organization(shell):
     run("org delete acme", status=2)
     run("org delete acme --yes")
     run("whoami", status=3)
+
+
+def test_opting_out_and_ending_a_session(shell):
+    run = shell("invoice_checks")
+    note = "remember -s acme --actor ana --session chat 'Likes tables.'"
+    run("user opt-out", by="ana")
+    assert "opted out" in run(note, by="ana", status=7)
+    assert run.json("user opt-in", by="ana") == {"optedOut": False}
+    run(note, by="ana")
+
+    run("end-session chat", by="ana", status=2)
+    assert run("end-session chat --yes", by="ana") == "Destroyed 1 item.\n"
+    assert run.json("end-session chat --yes", by="ana") == {"count": 0}

@@ -16,8 +16,9 @@ import pytest
 from worklore import Worklore, integrations, mcp
 from worklore.api.schema import executable
 from worklore.client import calls
+from worklore.client.calls import policy
 from worklore.client.methods import call, listing
-from worklore.client.operations import Operation
+from worklore.client.operations import Operation, camel
 
 METHODS = dict(inspect.getmembers(Worklore, lambda member: isinstance(member, call | listing)))
 del METHODS["graphql"]
@@ -108,6 +109,21 @@ def check(hint, served, where):
         for field in msgspec.structs.fields(hint):
             declared = executable.get_field(served, field.encode_name)
             check(field.type, declared.type, f"{where}.{field.name}")
+
+
+@pytest.mark.parametrize(
+    ("ours", "served"),
+    [(policy.Settings, "PolicySettings"), (policy.Changes, "PolicySettingsInput")],
+)
+def test_the_client_has_every_policy_setting(ours, served):
+    def compare(hint, type):
+        hints = {camel(name): part for name, part in get_type_hints(hint).items()}
+        assert hints.keys() == type.fields.keys()
+        for name, field in type.fields.items():
+            if not graphql.is_leaf_type(inner := graphql.get_named_type(field.type)):
+                compare((get_args(hints[name]) or [hints[name]])[0], inner)
+
+    compare(ours, executable.get_type(served))
 
 
 def test_every_method_says_what_it_does():

@@ -18,6 +18,8 @@ from worklore.client.operations import camel
 
 _RANKS = ["PLATFORM", "ORGANIZATION", "DEPARTMENT", "GROUP", "WORKSPACE"]
 _PLACE = {"scope", "kind", "about", "actor", "key"}
+_BY_PART = {"dlp", "retentionDays", "reviewIntervalDays"}
+"""Settings whose parts stay as they are if the file leaves them out."""
 
 
 def plan(lore: Worklore, manifest: Manifest) -> list[Change]:
@@ -192,7 +194,7 @@ def _identity(item: Item | Knowledge, about: str) -> object:
 
 def _changed(wanted: Mapping[str, Any], present: Mapping[str, Any]) -> dict[str, Any]:
     def same(name: str, value: Any) -> bool:
-        if name == "dlp":  # the classes that the file leaves out stay as they are
+        if name in _BY_PART:
             return not _changed(value, present.get(name, {}))
         if name in ("tags", "write_scopes", "inherited_levels"):
             return set(value) == set(present[name])

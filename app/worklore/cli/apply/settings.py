@@ -31,8 +31,9 @@ def _typed(value: Any, hint: Any, name: str) -> Any:
         if missing := hint.__required_keys__ - given.keys():
             raise InvalidInput(f"Give each of {name} a {min(missing)}.")
         return {field: _typed(part, hints[field], field) for field, part in given.items()}
-    if get_origin(hint) is Sequence and isinstance(value, list):
-        return [_typed(part, get_args(hint)[0], name) for part in value]
+    if get_origin(hint) is Sequence and isinstance(value, list | str):
+        parts = [value] if isinstance(value, str) else value
+        return [_typed(part, get_args(hint)[0], name) for part in parts]
     if isinstance(value, str) and hint is not str:
         value = _SWITCHES.get(value.lower(), value) if hint is bool else value.upper()
     try:

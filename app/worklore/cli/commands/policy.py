@@ -56,8 +56,12 @@ def _show(cli: Session, policy: Policy) -> None:
         cli.say(policy, "")
         return
     sources = {source.setting: source.scope for source in policy.sources}
-    settings: dict[str, Any] = msgspec.to_builtins(policy.settings)
-    settings |= {f"dlp.{name}": action for name, action in settings.pop("dlp").items()}
+    settings: dict[str, Any] = {}
+    for name, value in msgspec.to_builtins(policy.settings).items():
+        if isinstance(value, dict):
+            settings |= {f"{name}.{part}": one for part, one in value.items()}
+        else:
+            settings[name] = value
     cli.table(
         list(settings),
         {

@@ -42,6 +42,29 @@ def reactivate(cli: Session, handle: Actor) -> None:
     cli.say(actor, f"Reactivated {actor}.")
 
 
+@command(users, "opt-out")
+def opt_out(cli: Session) -> None:
+    """Have nothing recorded or recalled about you, or about the user that you act for."""
+    chosen = cli.lore.set_opt_out(True)
+    cli.say({"optedOut": chosen}, "Opted out. What is already stored stays until it is forgotten.")
+
+
+@command(users, "opt-in")
+def opt_in(cli: Session) -> None:
+    """Undo `opt-out`."""
+    cli.say({"optedOut": cli.lore.set_opt_out(False)}, "Opted back in.")
+
+
+@command(Panel.KNOWLEDGE, "end-session")
+def end_session(
+    cli: Session, name: Annotated[str, typer.Argument(help="The session's name.")], yes: Yes = False
+) -> None:
+    """Destroy your own items of one session."""
+    cli.confirm(f"Destroy your items of the session {name}, for good?", yes)
+    count = cli.lore.end_session(name)
+    cli.say({"count": count}, f"Destroyed {counted(count, 'item')}.")
+
+
 @command(Panel.ORGANIZATION)
 def erasure(cli: Session, handle: Annotated[str, typer.Argument(help="Who was deleted.")]) -> None:
     """Show what deleting a user or an agent destroyed, and which shared items still name them."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Literal, Required, TypedDict, Unpack
 
+from worklore.client.calls.actors import AnyLevel
 from worklore.client.methods import call
 from worklore.client.operations import Mutation, Operation, Plan, camel
 from worklore.client.results import Result, ScopeRef
@@ -25,6 +26,19 @@ class DlpPattern(Result, frozen=True):
     action: str
 
 
+class ApprovalRule(Result, frozen=True):
+    levels: list[str] | None
+    kinds: list[str] | None
+    writers: list[str] | None
+
+
+class DaysByKind(Result, frozen=True):
+    memory: int | None
+    learning: int | None
+    skill: int | None
+    guideline: int | None
+
+
 class Settings(Result, frozen=True):
     capture: str | None
     run_retention_days: int | None
@@ -37,6 +51,15 @@ class Settings(Result, frozen=True):
     promotion_workspaces: int | None
     dlp: DlpActions
     dlp_patterns: list[DlpPattern]
+    approval_rules: list[ApprovalRule]
+    record_user_knowledge: bool | None
+    recall_user_knowledge: bool | None
+    session_only: bool | None
+    platform_guidance: bool | None
+    retention_days: DaysByKind
+    legal_hold: bool | None
+    review_interval_days: DaysByKind
+    consolidation_days: int | None
 
 
 class DlpChanges(TypedDict, total=False):
@@ -54,6 +77,19 @@ class NewDlpPattern(TypedDict, total=False):
     action: DlpAction
 
 
+class NewApprovalRule(TypedDict, total=False):
+    levels: Sequence[AnyLevel]
+    kinds: Sequence[Literal["MEMORY", "LEARNING", "SKILL", "GUIDELINE"]]
+    writers: Sequence[Literal["USER", "AGENT"]]
+
+
+class DayChanges(TypedDict, total=False):
+    memory: int | None
+    learning: int | None
+    skill: int | None
+    guideline: int | None
+
+
 class Changes(TypedDict, total=False):
     capture: Literal["FULL", "METADATA", "OFF"]
     run_retention_days: int | None
@@ -66,6 +102,15 @@ class Changes(TypedDict, total=False):
     promotion_workspaces: int
     dlp: DlpChanges
     dlp_patterns: Sequence[NewDlpPattern]
+    approval_rules: Sequence[NewApprovalRule]
+    record_user_knowledge: bool
+    recall_user_knowledge: bool
+    session_only: bool
+    platform_guidance: bool
+    retention_days: DayChanges
+    legal_hold: bool
+    review_interval_days: DayChanges
+    consolidation_days: int | None
 
 
 class Source(Result, frozen=True):

@@ -57,6 +57,8 @@ MENTIONS = paged(
 DEACTIVATE = Mutation("actorDeactivate.actor", ActorRef, input="ActivationInput", repeatable=True)
 REACTIVATE = Mutation("actorReactivate.actor", ActorRef, input="ActivationInput", repeatable=True)
 EXPORT = Mutation("userExport", UserRecords, repeatable=True)
+OPT_OUT = Mutation("optOutSet.optedOut", bool, repeatable=True)
+END_SESSION = Mutation("sessionEnd.count", int)
 DELETE_ORGANIZATION = Mutation("organizationDelete.id", str)
 MOVE = Mutation("scopeMove.scope", Scope)
 PREVIEW = Operation(
@@ -82,6 +84,16 @@ def _export_user(run: Run, /, user: str, file: BinaryIO) -> int:
 
 class PrivacyCalls:
     export_user = threaded(_export_user)
+
+    @call
+    def set_opt_out(self, opted_out: bool) -> Plan[bool]:
+        """Stop, or resume, recording and recalling items about the caller's user."""
+        return OPT_OUT(opted_out=opted_out)
+
+    @call
+    def end_session(self, session: str) -> Plan[int]:
+        """Destroy the caller's own items of one session. Returns how many."""
+        return END_SESSION(session=session)
 
     @call
     def erasure(self, actor: str) -> Plan[Erasure]:
