@@ -77,7 +77,6 @@ from worklore.access.rules import (
     oversees,
     require,
     require_admin,
-    works_in,
 )
 from worklore.access.statements import ScopeGrant
 from worklore.access.tree import (
@@ -175,5 +174,4 @@ __all__ = [
     "update_user",
     "users",
     "verify_audit_log",
-    "works_in",
 ]

@@ -56,11 +56,6 @@ def oversees(caller: Caller, lineage: tuple[str, ...]) -> bool:
     return all(_over(party, _OVERSIGHT, lineage) for party in _parties(caller))
 
 
-def works_in(caller: Caller, scope: Scope) -> bool:
-    """Whether a role or an agent's home covers the scope, which is more than inheriting from it."""
-    return all(_over(party, _ANY, scope.lineage) for party in _parties(caller))
-
-
 def may_stand(caller: Caller, scope: Scope) -> bool:
     """A caller stands where it works, and anywhere above, since that shows nothing more."""
     return all(_over_or_under(party, _ANY, scope) for party in _parties(caller))

@@ -41,7 +41,6 @@ from worklore.workflows.reading import (
     histories,
     known_steps,
     list_workflows,
-    require_step,
     under,
 )
 from worklore.workflows.related import Call, Lookalike, called, callers, similar
@@ -115,7 +114,6 @@ __all__ = [
     "read",
     "relatives",
     "rename",
-    "require_step",
     "revert",
     "set_archived",
     "signature",

@@ -79,16 +79,6 @@ def known_steps(tx: Tx, steps: Iterable[StepRef]) -> set[StepRef]:
     return set(tx.all(KNOWN_STEPS, StepsParams(steps=wanted))) if wanted else set()
 
 
-def require_step(tx: Tx, of: Workflow | Version, key: str, field: str = "step") -> None:
-    """A version must hold the step. A workflow need only have held it once, as older runs did."""
-    if isinstance(of, Version):
-        step = StepRef(workflow=of.workflow, key=key, version=of.id)
-    else:
-        step = StepRef(workflow=of.id, key=key)
-    if not known_steps(tx, [step]):
-        raise NotFound("step", field=field)
-
-
 def histories(
     tx: Tx, caller: Caller, ids: Sequence[str], paging: Paging
 ) -> dict[str, Page[Version]]:
