@@ -1,22 +1,19 @@
 import ast
 import os
-import re
 import subprocess
 import sys
-from pathlib import Path
 
 from typer.testing import CliRunner
 
 from tests.agents.stage import PAY, Script, call
 from tests.invocations.office import Job, permit, rule
+from tests.support.manual import ROOT, examples
 from worklore.cli import app
 from worklore.client import AsyncWorklore
 
-ROOT = Path(__file__).parents[2]
-
 
 def test_the_pages_examples_run(stage):
-    page, world = (ROOT / "docs" / "agents.md").read_text(encoding="utf-8"), stage.world
+    world = stage.world
     read, pay = call("read_file", path="invoices/417"), call("pay", number="INV-417", amount=1250)
     model = Script(read, pay, {"number": "INV-417"}, read, "Anvils.", read, "Anvils.")
     names = {"scope": world.path(PAY), "model": model}
@@ -27,14 +24,14 @@ def test_the_pages_examples_run(stage):
             AsyncWorklore(agent.url, world.api("rev").secret) as reviewer,
         ):
             names.update(agent=agent, admin=admin, reviewer=reviewer)
-            for code in re.findall(r"```python\n(.*?)```", page, re.S):
+            for code in examples("docs/agents.md", "python"):
                 await eval(compile(code, "page", "exec", ast.PyCF_ALLOW_TOP_LEVEL_AWAIT), names)
 
     stage.connected(follow)
 
     runs = stage.key.call("runs", "nodes { status }")["nodes"]
     assert runs == [{"status": "SUCCEEDED"}] * 3
-    (query,) = re.findall(r"```graphql\n(.*?)```", page, re.S)
+    (query,) = examples("docs/agents.md", "graphql")
     context = stage.key.query(query, workflow=names["workflow"].id)["agentContext"]
     assert "careful payables clerk" in context["prefix"]
 

@@ -1,12 +1,9 @@
-from pathlib import Path
-
 import graphql
 import pytest
 
+from tests.support.manual import ROOT
 from worklore.api import sdl
 from worklore.api.schema import executable
-
-ROOT = Path(__file__).parents[2]
 
 
 def elements():

@@ -1,8 +1,8 @@
-from pathlib import Path
-
 import pytest
 
-EXAMPLE = (Path(__file__).parents[2] / "examples/org.yaml").read_text(encoding="utf-8")
+from tests.support.manual import text_of
+
+EXAMPLE = text_of("examples/org.yaml")
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The examples of the client, command line, MCP and LangGraph pages, run as they are written."""
+"""The examples of the README and of the pages on clients, run as they are written."""
 
 import asyncio
 import json
@@ -18,11 +18,10 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from typer.testing import CliRunner
 
+from tests.support.manual import ROOT, examples, text_of
 from worklore import Worklore, local_server
 from worklore.cli import app
 from worklore.client import Unavailable
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture
@@ -33,8 +32,9 @@ def read(server, monkeypatch):
     name = f"acme-{secrets.token_hex(4)}"
 
     def read(path, language=None):
-        text = (ROOT / path).read_text(encoding="utf-8").replace("acme", name)
-        return re.findall(rf"```{language}\n(.*?)```", text, re.DOTALL) if language else text
+        if language:
+            return [code.replace("acme", name) for code in examples(path, language)]
+        return text_of(path).replace("acme", name)
 
     read.organization = name
     return read
@@ -46,6 +46,10 @@ def admin(read, operator, monkeypatch):
     monkeypatch.setenv("WORKLORE_KEY", created["secret"])
     assert CliRunner().invoke(app, ["apply", "-"], read("examples/org.yaml")).exit_code == 0
     return Worklore()
+
+
+def test_the_readme(read, admin):
+    exec(*read("README.md", "python"), {})
 
 
 def test_the_python_page(read, admin):

@@ -1,16 +1,9 @@
-import re
-from pathlib import Path
-
 from tests.gate.story import DAY_FIRST, PAYABLES
-
-
-def examples(page, language):
-    text = (Path(__file__).parents[2] / "docs" / page).read_text(encoding="utf-8")
-    return re.findall(rf"```{language}\n(.*?)```", text, re.S)
+from tests.support.manual import examples
 
 
 def test_the_gates_examples_run(story):
-    propose, decide = examples("gate.md", "graphql")
+    propose, decide = examples("docs/gate.md", "graphql")
     made = story.api("bot").query(propose, scope=story.path(PAYABLES), review=story.review())
     story.api("rev").query(decide, proposal=made["learningPropose"]["proposal"]["id"])
     assert story.recall("bot") == ["Read dates day first."]
@@ -22,7 +15,7 @@ def test_the_analysts_examples_run(story, graph):
     story.review(story.run(runKey="invoice-418", using=[copy]), "CONFIRMED")
     story.api("rev").call("revise", id=learning, tags=["dates"])
     story.propose("Totals include tax.")
-    why, lineage, attention = examples("analysts.md", "graphql")
+    why, lineage, attention = examples("docs/analysts.md", "graphql")
     analyst = story.api("aud")
 
     source = analyst.query(why, item=copy)["node"]["promotedFrom"]["proposal"]
@@ -36,7 +29,7 @@ def test_the_analysts_examples_run(story, graph):
     found = analyst.query(attention)
     assert (found["inbox"]["totalCount"], found["flagged"]["nodes"][0]["text"]) == (1, DAY_FIRST)
 
-    approvals, uses, deciders = examples("analysts.md", "cypher")
+    approvals, uses, deciders = examples("docs/analysts.md", "cypher")
     assert [(row["decider"], row["runs"]) for row in graph.script(approvals, item=copy)] == [
         ("admin", ["invoice-417"]),
         ("rev", ["invoice-417"]),

@@ -20,7 +20,7 @@ def world(load_world):
     return load_world(STORY)
 
 
-def test_dlp_reads_every_field_of_an_item(world, govern):
+def test_dlp_reads_every_field_of_an_item(world):
     ana, here = world.api("ana"), {"scope": world.path("acme/ops"), "text": "Pay."}
     given = dict.fromkeys(("text", "key", "source", "thread", "session"), CARD)
     for field, value in (given | {"tags": [CARD], "metadata": {"a": CARD}}).items():
@@ -28,7 +28,7 @@ def test_dlp_reads_every_field_of_an_item(world, govern):
             ana.remember(**here | {field: value})
         assert "4111" not in json.dumps(caught.value.error)
 
-    govern(world, "acme", dlp={"emails": "REDACT", "paymentCards": "APPROVE"})
+    world.set_policy("acme", dlp={"emails": "REDACT", "paymentCards": "APPROVE"})
     mail = ana.remember("text", **here | {"text": "Ask jo@example.com."})
     assert mail == {"text": "Ask [REDACTED:EMAILS]."}
     assert ana.remember("status", **here, source=CARD) == {"status": "PENDING"}
@@ -49,22 +49,22 @@ def test_a_run_is_redacted_and_a_review_refused(world):
         world.api("acme").call("runReview", run=run["id"], verdict="REJECTED", note=CARD)
 
 
-def test_privacy_settings_hold_on_the_next_request(world, govern):
+def test_privacy_settings_hold_on_the_next_request(world):
     world.remember("wide", scope="platform")
     world.remember("hers", "bot for ana")
     for settings, left in (
         ({"platformGuidance": False}, ["hers"]),
         ({"recallUserKnowledge": False}, []),
     ):
-        govern(world, "acme/ops", **settings)
+        world.set_policy("acme/ops", **settings)
         assert world.recall("bot for ana") == left
-    govern(world, "acme/ops", recordUserKnowledge=False)
+    world.set_policy("acme/ops", recordUserKnowledge=False)
     with refused("POLICY_VIOLATION", "recordUserKnowledge"):
         world.remember("more", "bot for ana")
 
 
-def test_nothing_outlives_its_session(world, govern, clock):
-    govern(world, "acme", sessionOnly=True)
+def test_nothing_outlives_its_session(world, clock):
+    world.set_policy("acme", sessionOnly=True)
     for lasting in ({}, {"session": "s", "expiresAt": clock.after(days=2)}):
         with refused("POLICY_VIOLATION", "session-only"):
             world.remember("kept", "bot for ana", **lasting)
@@ -75,13 +75,13 @@ def test_nothing_outlives_its_session(world, govern, clock):
     assert world.recall("bot for ana", session="s") == []
 
 
-def test_retention_destroys_by_kind_but_not_under_hold(world, govern, clock, graph):
+def test_retention_destroys_by_kind_but_not_under_hold(world, clock, graph):
     world.remember("old", scope="acme/ops")
     world.remember("skill", scope="acme/ops", kind="SKILL")
     world.remember("held", scope="acme/legal")
     world.remember("brief", "bot", session="s")
-    govern(world, "acme", retentionDays={"memory": 30})
-    govern(world, "acme/legal", legalHold=True)
+    world.set_policy("acme", retentionDays={"memory": 30})
+    world.set_policy("acme/legal", legalHold=True)
     with refused("POLICY_VIOLATION", "legal hold"):
         world.forget("acme", "held")
 
@@ -108,10 +108,10 @@ def test_an_opt_out_is_one_users_and_can_be_undone(world):
     assert world.recall("bot for guest") == ["guest"]
 
 
-def test_recall_does_not_wait_for_the_retention_job(world, govern, clock):
+def test_recall_does_not_wait_for_the_retention_job(world, clock):
     world.remember("wide", scope="acme")
     world.remember("near", scope="acme/ops")
-    govern(world, "acme/ops", retentionDays={"memory": 1})
+    world.set_policy("acme/ops", retentionDays={"memory": 1})
     assert world.recall("ana", "acme/ops") == ["near", "wide"]
 
     clock.skip(days=2)

@@ -4,14 +4,12 @@ import json
 import os
 import shutil
 import subprocess
-from pathlib import Path
 
 import pytest
 
+from tests.support.manual import ROOT
 from tests.support.neo4j_server import IMAGE
 from worklore.graph.managed.home import Home
-
-ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(scope="module")

@@ -10,10 +10,10 @@ from types import SimpleNamespace
 from typer.testing import CliRunner
 
 from tests.ingest.files import read
+from tests.support.manual import blocks
 from worklore.cli import app
 
-PAGE = (Path(__file__).parents[2] / "docs" / "ingest.md").read_text(encoding="utf-8")
-BLOCKS = re.findall(r"(?:^`([\w.]+)`:\n\n)?^```(\w+)\n(.*?)^```", PAGE, re.M | re.S)
+BLOCKS = blocks("docs/ingest.md")
 
 
 def worklore(line, key):

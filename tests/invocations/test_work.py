@@ -22,10 +22,6 @@ def inbox(world, caller, selection="id", **filter):
     return page["nodes"]
 
 
-def set_policy(world, **settings):
-    world.api("acme").call("policySet", scope=world.path("acme"), settings=settings)
-
-
 def test_only_a_human_admin_sets_permissions_and_what_is_left_out_stays(world):
     world.grant("sharer", "acme", "ADMIN")
     for caller in ("rev", "dee", "bot", "sharer", "acme@TEST"):
@@ -168,7 +164,7 @@ def test_one_process_takes_over_a_paused_invocation(world):
 
 
 def test_policy_governs_what_is_stored(world):
-    set_policy(world, dlp={"paymentCards": "REDACT", "emails": "BLOCK"})
+    world.set_policy("acme", dlp={"paymentCards": "REDACT", "emails": "BLOCK"})
     job = Job(world)
     job.ask("pay", card=CARD)
     (asked,) = inbox(world, "rev", "arguments redacted")
@@ -178,7 +174,7 @@ def test_policy_governs_what_is_stored(world):
     with refused("POLICY_VIOLATION"):
         world.api("acme").call("agentUpdate", agent="bot", definition="Write to ana@acme.com.")
 
-    set_policy(world, capture="OFF")
+    world.set_policy("acme", capture="OFF")
     assert not job.do("Pause", "kept", state={"at": 3})["kept"]
     assert job.do("Finish", input="x")["run"] is None
     assert inbox(world, "rev", "status arguments") == [{"status": "EXPIRED", "arguments": None}]

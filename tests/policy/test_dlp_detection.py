@@ -3,16 +3,15 @@
 import random
 import string
 import uuid
-from pathlib import Path
 
 import pytest
 from stdnum import iban, luhn
 
 from benchmarks import screening
+from tests.support.data import DATA, needs_data
 from worklore.access import new_secret
 from worklore.policy import dlp
 
-DATA = Path(__file__).parents[3] / "shared" / "data"
 DEFAULTS = dlp.rules_for(dlp.DlpActions())
 
 
@@ -166,7 +165,7 @@ def test_what_passes_by_default_is_found_for_the_platform(template, name, value)
     assert found(text, DEFAULTS.blocking_everything) == [(name, value)]
 
 
-@pytest.mark.skipif(not DATA.is_dir(), reason="the public data sets are not here")
+@needs_data
 def test_public_data():
     for entity in ("CREDIT_CARD", "US_SSN"):
         hits = screening.stopped(DATA, entity)

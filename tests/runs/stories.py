@@ -18,7 +18,3 @@ def review(world, caller, run, verdict="CONFIRMED", selection="id", /, **input):
 def listed(world, caller, field="runs", **filter):
     page = world.api(caller).call(field, "nodes { id }", filter=filter, first=100)
     return [node["id"] for node in page["nodes"]]
-
-
-def set_policy(world, scope, **settings):
-    world.admin(scope).call("policySet", scope=world.path(scope), settings=settings)

@@ -1,14 +1,9 @@
-import re
-from pathlib import Path
-
 from tests.runs.stories import PAYABLES
-
-PAGE = Path(__file__).parents[2] / "docs" / "runs.md"
+from tests.support.manual import examples
 
 
 def test_the_examples_run(load_world):
-    text = PAGE.read_text(encoding="utf-8")
-    recording, reviewing, finding, evaluating = re.findall(r"```graphql\n(.*?)```", text, re.S)
+    recording, reviewing, finding, evaluating = examples("docs/runs.md", "graphql")
     world = load_world("company")
     rule = world.remember("rule", scope="acme", kind="GUIDELINE")
     scope, reviewer = world.path(PAYABLES), world.api("rev")

@@ -2,7 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.runs.stories import PAYABLES, listed, record, review, set_policy
+from tests.runs.stories import PAYABLES, listed, record, review
 from tests.support.api import refused
 from tests.workflows.studio import Studio
 from worklore import jobs, runs
@@ -85,7 +85,7 @@ def test_a_run_is_read_back_as_it_was_recorded(load_world):
 
 def test_metadata_capture_stores_none_of_the_work(load_world, graph):
     world = load_world("company")
-    set_policy(world, "acme/finance", capture="METADATA")
+    world.set_policy("acme/finance", capture="METADATA")
     run = record(world, "bot", WHOLE, **traced(world))
     fix = review(
         world, "rev", run["id"], "CORRECTED", "correctedFields", correction={"a": "secret"}
@@ -101,7 +101,7 @@ def test_metadata_capture_stores_none_of_the_work(load_world, graph):
 
 def test_with_capture_off_the_call_succeeds_and_nothing_is_kept(load_world):
     world = load_world("company")
-    set_policy(world, "acme", capture="OFF")
+    world.set_policy("acme", capture="OFF")
     run = record(world, "bot", "id capture input", input="secret")
 
     assert (run["capture"], run["input"]) == ("OFF", None)
@@ -215,7 +215,7 @@ def test_retention_hides_at_once_and_destroys_in_batches(load_world, clock, grap
     old = [record(world, "bot", runKey=str(n), input="old") for n in range(4)]
     verdict = review(world, "rev", old[1])
     elsewhere = record(world, "lee", at="acme/legal")
-    set_policy(world, "acme/finance", runRetentionDays=30)
+    world.set_policy("acme/finance", runRetentionDays=30)
     clock.skip(days=30)
 
     assert listed(world, "acme") == [elsewhere]

@@ -157,6 +157,9 @@ class World:
         self.api(caller).call("forget", ids=[self.ids[name]])
         del self.facts.items[name]
 
+    def set_policy(self, scope, **settings):
+        self.admin(scope).call("policySet", scope=self.path(scope), settings=settings)
+
     # Observations
 
     def view(self, caller, selection, at=None, **input):

@@ -1,13 +1,11 @@
-from pathlib import Path
-
 import pytest
 
 from benchmarks import screening
 from tests.support.api import refused
+from tests.support.data import DATA, needs_data
 from tests.upkeep.story import CLAIMS, PAYABLES, ids
 from worklore.gate.upkeep import redundancy
 
-DATA = Path(__file__).parents[3] / "shared" / "data"
 PLAIN, LOOSE = "Send the invoice to the ledger team.", "please send invoice to ledger team"
 
 
@@ -151,7 +149,7 @@ def test_the_schedule_follows_policy_and_spares_private_items(story, server, clo
     assert story.status(later) == "RETIRED"
 
 
-@pytest.mark.skipif(not DATA.is_dir(), reason="the public data sets are not here")
+@needs_data
 @pytest.mark.parametrize("pairs", [screening.paws_differing, screening.semantoneg])
 def test_public_pairs_that_differ_in_meaning_both_stay(story, pairs):
     scope = story.path(PAYABLES)

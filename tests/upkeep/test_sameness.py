@@ -1,13 +1,10 @@
-from pathlib import Path
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import screening
+from tests.support.data import DATA, needs_data
 from worklore.gate.upkeep.sameness import normal_form, same_groups
-
-DATA = Path(__file__).parents[3] / "shared" / "data"
 
 SAME = """
 Invoices pass two checks. | invoices pass two checks | INVOICES PASS TWO CHECKS!
@@ -76,7 +73,7 @@ def test_no_digit_is_ever_lost_or_moved(text):
     assert [*filter(str.isdigit, normal_form(text))] == [*filter(str.isdigit, text)]
 
 
-@pytest.mark.skipif(not DATA.is_dir(), reason="the public data sets are not here")
+@needs_data
 def test_public_pairs_that_differ_stay_apart():
     assert screening.equated(screening.paws_differing(DATA)) <= 1
     assert screening.equated(screening.semantoneg(DATA)) == 0

@@ -1,9 +1,7 @@
 import re
-from pathlib import Path
 
+from tests.support.manual import examples
 from tests.workflows.studio import PAYABLES
-
-PAGE = Path(__file__).parents[2] / "docs" / "workflows.md"
 
 
 def ids_in(answer):
@@ -16,7 +14,7 @@ def ids_in(answer):
 
 def test_the_examples_run_in_order(studio):
     variables, answers = {"scope": studio.world.path(PAYABLES)}, []
-    for example in re.findall(r"```graphql\n(.*?)```", PAGE.read_text(encoding="utf-8"), re.S):
+    for example in examples("docs/workflows.md", "graphql"):
         answers.append(studio.world.api("ana").query(example, **variables))
         variables |= ids_in(answers[-1])
 

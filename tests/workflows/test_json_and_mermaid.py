@@ -1,10 +1,10 @@
 import json
 import re
-from pathlib import Path
 
 import pytest
 from hypothesis import given
 
+from tests.support.manual import examples
 from tests.workflows.builders import HELPDESK, definitions, flow, keys, part, seeded
 from worklore.core.errors import InvalidInput
 from worklore.workflows import Format, carry_identity, diff, export, read
@@ -104,6 +104,5 @@ def test_no_text_reaches_mermaid_outside_its_quotes(definition):
 
 
 def test_the_manual_s_example_imports():
-    manual = (Path(__file__).parents[2] / "docs" / "workflow-files.md").read_text(encoding="utf-8")
-    example = re.search(r"```json\n(.*?)```", manual, re.DOTALL)[1]
+    example = examples("docs/workflow-files.md", "json")[0]
     assert part(read(example.encode()), "extract").contract.model == "small"

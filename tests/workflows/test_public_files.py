@@ -3,17 +3,16 @@
 import json
 import re
 from collections import Counter
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 
+from tests.support.data import DATA, needs_data
 from tests.workflows.builders import keys, part
 from worklore.core.errors import InvalidInput
 from worklore.workflows import Format, carry_identity, diff, export, read
 
-DATA = Path(__file__).parents[3] / "shared" / "data"
-pytestmark = pytest.mark.skipif(not DATA.is_dir(), reason="the public data sets are not here")
+pytestmark = needs_data
 
 BPMN = r"\{http://www.omg.org/spec/BPMN/20100524/MODEL\}"
 NODE = BPMN + r"(task|\w+Task|\w+Event|\w+Gateway|\w*[sS]ubProcess|transaction|callActivity)"

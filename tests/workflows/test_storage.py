@@ -1,14 +1,13 @@
 import json
-from pathlib import Path
 
 import pytest
 
 from tests.support.api import refused
+from tests.support.data import DATA, needs_data
 from tests.workflows.builders import EXPENSES, HELPDESK
 from tests.workflows.studio import LEGAL, PAYABLES
 from worklore.workflows import read
 
-DATA = Path(__file__).parents[3] / "shared" / "data"
 NOWHERE = f"workflow_{0:032x}"
 EVERYTHING = """number message createdAt author { handle } parents { id } definition
 workflow { name scope { path } createdAt archivedAt upstream { id } }
@@ -84,7 +83,7 @@ def test_a_next_version_stays_in_its_workspace_which_is_then_not_empty(studio):
         studio.world.api("acme").call("scopeDelete", scope=studio.world.path(LEGAL))
 
 
-@pytest.mark.skipif(not DATA.is_dir(), reason="the public data sets are not here")
+@needs_data
 def test_a_real_history_keeps_its_steps_identity(studio):
     for path in sorted(DATA.glob("invoice-history/0[1-4]*.bpmn")):
         studio.upload("ana", "invoice", PAYABLES, path.read_bytes())
