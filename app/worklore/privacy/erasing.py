@@ -51,13 +51,24 @@ def _of_users(erase: Callable[[WriteTx, Actor, int], int]) -> Stage:
 
 
 def _copies(tx: Tx, actor: Actor) -> dict[str, access.Partition]:
-    return {} if actor.is_agent else items.places(tx, proposals.copies(tx, actor))
+    return {} if actor.is_agent else items.places(tx, list(proposals.copies(tx, actor)))
+
+
+def _destroy_copies(tx: WriteTx, caller: Caller, actor: Actor) -> int:
+    """All at once, since only a standing copy leads to its summaries."""
+    if not (places := _copies(tx, actor)):
+        return 0
+    index.advance(tx, places.values())  # so that no revision repeats the text meanwhile
+    copies = proposals.copies(tx, actor)
+    whole = [id for id, versions in copies.items() if versions is None]
+    partly = {id: versions for id, versions in copies.items() if versions}
+    return items.destroy(tx, caller, whole) + items.destroy_versions(tx, caller, partly)
 
 
 _SEEN_BY_OTHERS: Mapping[str, Stage] = {
     # First, so that no approval makes another copy.
     "proposals": lambda tx, _, actor: proposals.redact(tx, actor, BATCH),
-    "copies": lambda tx, by, actor: items.destroy(tx, by, list(_copies(tx, actor))[:BATCH]),
+    "copies": _destroy_copies,
     "pending": lambda tx, by, actor: items.destroy(tx, by, proposals.unapproved(tx, actor, BATCH)),
     "invocations": lambda tx, _, actor: invocations.erase(tx, actor, BATCH),
     "reviews": _of_users(runs.erase_reviews),

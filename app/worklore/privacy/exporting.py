@@ -57,7 +57,13 @@ def export_user(tx: WriteTx, caller: Caller, export: UserExport) -> Page[Record]
         raise Forbidden("An export covers all environments. Use a production key.")
     record_change(tx, caller, user, "user.export", user.id)
 
-    params = BelongingsParams(id=user.id, after=export.after or "", limit=export.first + 1)
+    params = BelongingsParams(
+        id=user.id,
+        after=export.after or "",
+        limit=export.first + 1,
+        organization=user.organization,
+        environments=list(access.Environment),
+    )
     refs = tx.all(BELONGINGS, params)
     wanted, records, size = refs[: export.first], [], 0
     for record in _records(tx, wanted):

@@ -47,7 +47,8 @@ class PartitionsParams(SomeParams):
     environments: Sequence[Environment]
 
 
-class BelongingsParams(SomeParams):
+class BelongingsParams(PartitionsParams):
+    organization: str
     after: str
 
 

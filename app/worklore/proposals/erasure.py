@@ -1,7 +1,10 @@
 """Erasing an actor from proposals. Who decided what, and when, stays under their id."""
 
+from collections.abc import Sequence
+
 from worklore.access import PLATFORM, Actor
-from worklore.graph import ById, ByIds, Read, Tx, Write, WriteTx
+from worklore.core.values import Input, Value
+from worklore.graph import ById, Read, Tx, Write, WriteTx
 
 
 class SomeParams(ById):
@@ -12,7 +15,16 @@ class RedactParams(SomeParams):
     person: bool
 
 
-class CopiesParams(ByIds):
+class Copy(Value):
+    id: str
+    versions: tuple[str, ...] | None = None
+    """Those that were copied, if the item is older than they are. None for all of it."""
+    stands: bool = False
+    """It has not been destroyed yet."""
+
+
+class CopiesParams(Input):
+    sources: Sequence[Copy]
     platform: str
 
 
@@ -20,7 +32,7 @@ REDACT = Write("proposals/erasure_redact", params=RedactParams, row=int)
 NOTES = Write("proposals/erasure_notes", params=SomeParams, row=int)
 UNAPPROVED = Read("proposals/erasure_unapproved", params=SomeParams, row=str)
 PUBLISHED = Read("proposals/erasure_published", params=ById, row=str)
-COPIES = Read("proposals/erasure_copies", params=CopiesParams, row=str)
+COPIES = Read("proposals/erasure_copies", params=CopiesParams, row=Copy)
 
 
 def redact(tx: WriteTx, actor: Actor, limit: int) -> int:
@@ -37,15 +49,20 @@ def unapproved(tx: Tx, actor: Actor, limit: int) -> list[str]:
     return [] if actor.is_agent else tx.all(UNAPPROVED, SomeParams(id=actor.id, limit=limit))
 
 
-def copies(tx: Tx, user: Actor) -> list[str]:
-    """Every item that was ever promoted from the user's private ones, however indirectly.
+def copies(tx: Tx, user: Actor) -> dict[str, set[str] | None]:
+    """What stands of all that was promoted from the user's private items, however indirectly.
 
+    Each item comes with the versions that were copied into it, or None if it began as a copy.
     Proposals outlive the items at both ends, so a forgotten link breaks no chain. What the platform
     took is a rewriting that names nobody, and is left out.
     """
-    found: set[str] = set()
-    sources = tx.all(PUBLISHED, ById(id=user.id))
+    seen: set[Copy] = set()
+    sources = [Copy(id=id) for id in tx.all(PUBLISHED, ById(id=user.id))]
     while sources:
-        sources = list(set(tx.all(COPIES, CopiesParams(ids=sources, platform=PLATFORM))) - found)
-        found.update(sources)
-    return sorted(found)
+        sources = list(set(tx.all(COPIES, CopiesParams(sources=sources, platform=PLATFORM))) - seen)
+        seen.update(sources)
+    found: dict[str, set[str] | None] = {}
+    for copy in seen:
+        if copy.stands and (versions := found.get(copy.id, set())) is not None:
+            found[copy.id] = None if copy.versions is None else versions.union(copy.versions)
+    return found

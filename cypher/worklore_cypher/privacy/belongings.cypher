@@ -11,6 +11,14 @@ CALL () {
   MATCH (item)<-[:VERSION_OF*0..1]-(node)
   RETURN node
   UNION
+  MATCH (:Scope {id: $organization})<-[:CHILD_OF*0..]-(scope)
+  UNWIND $environments AS environment
+  MATCH (partition:Partition {commons: environment + '/' + scope.id})
+  MATCH (item:Knowledge {partition: partition.id})
+  WHERE item.revision > 0
+  MATCH (item)<-[:VERSION_OF]-(node {author: $id})
+  RETURN node
+  UNION
   MATCH (node:Run {user: $id}) RETURN node
   UNION
   MATCH (node:Run {recorder: $id}) RETURN node
