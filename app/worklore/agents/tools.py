@@ -70,7 +70,8 @@ def built_in(work: Work) -> list[AnyTool]:
             # The agent's settings leave the place open, so it is where the work is.
             item["scope"] = work.context.view.path[0].id
             stored = await work.lore.remember_all([item])
-        return "Remembered." if stored else "It waits for a reviewer's approval."
+        waits = stored[0].status == "PENDING"
+        return "It waits for a reviewer's approval." if waits else "Remembered."
 
     listed = {offer.tool for offer in work.context.tools}
     return [tool for tool in (recall, remember) if tool.__name__ in listed]

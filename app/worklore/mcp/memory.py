@@ -87,7 +87,12 @@ async def retire(
 ) -> str:
     """Stop recalling an item that no longer holds. A person can undo this, so prefer it to
     `forget`."""
-    return f"Retired {(await visit.lore.retire(id, reason)).id}."
+    item = await visit.lore.retire(id, reason)
+    if item.status == "PENDING":
+        return (
+            f"Retiring {item.id} waits for a reviewer of {item.scope}. It is recalled until then."
+        )
+    return f"Retired {item.id}."
 
 
 @tool("Forget items for good", writes=True, destroys=True)
