@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import NamedTuple
 
+from worklore import policy
 from worklore.access import Caller
 from worklore.core.errors import Conflict, InvalidInput
 from worklore.graph import ByIds, WriteTx
@@ -12,7 +13,7 @@ from worklore.ingest import matching, statements
 from worklore.ingest.models import Entry, Part, Piece
 from worklore.ingest.placing import Site
 from worklore.ingest.statements import Entered, Load
-from worklore.knowledge import Item, KnowledgeStatus, pipeline
+from worklore.knowledge import Item, KnowledgeStatus, pipeline, screening
 from worklore.knowledge.lifecycle import restore_all, retire_all
 from worklore.knowledge.models import digest, values_of
 from worklore.knowledge.pipeline import Write
@@ -69,7 +70,7 @@ def sync(tx: WriteTx, caller: Caller, embedder: Embedder, part: Part) -> Synced:
     written = pipeline.write(tx, caller, embedder, [change.write for change in due]) if due else []
     for change, item in zip(due, written, strict=True):
         change.item = item
-    extracted = _enter(tx, load, part, every, fresh={c.id for c in (*due, *back)})
+    extracted = _enter(tx, load, site, part, every, fresh={c.id for c in (*due, *back)})
 
     revised = [before for change in due if (before := change.write.revises)]
     vanished = _vanished(tx, load) if part.last and load.generation > 1 else []
@@ -174,9 +175,16 @@ def _require_own_keys(tx: WriteTx, changes: Iterable[_Change]) -> None:
 
 
 def _enter(
-    tx: WriteTx, load: Load, part: Part, changes: Iterable[_Change], fresh: set[str]
+    tx: WriteTx, load: Load, site: Site, part: Part, changes: Iterable[_Change], fresh: set[str]
 ) -> set[str]:
     """Returns the items whose facts have been extracted."""
+    scope = site.memory.scope
+    rules = screening.rules_at(scope, policy.at(tx, scope))
+
+    def cited(text: str, field: str) -> str:
+        # A reviewer sees the source's name in the item, and never sees the position.
+        return screening.screen_note(text, rules, field, reviewable=field == "source") or ""
+
     rows = [
         Entered(
             piece=change.id,
@@ -186,12 +194,13 @@ def _enter(
             said=change.said,
             unchanged=change.id not in fresh,
             order=change.order,
-            position=change.piece.position,
+            position=cited(change.piece.position, f"{change.write.field}.position"),
         )
         for change in changes
         if change.item
     ]
-    params = statements.EnterParams(**dict(load), name=part.source, rows=rows)
+    name = cited(part.source, "source")
+    params = statements.EnterParams(**dict(load), name=name, rows=rows)
     return set(tx.run(statements.ENTER, params))
 
 

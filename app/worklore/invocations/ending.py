@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from worklore import access, jobs, knowledge, runs
+from worklore import access, jobs, knowledge, policy, runs
 from worklore.access import Actor, Caller
 from worklore.core.errors import Forbidden, InvalidInput, LimitExceeded, NotFound, PolicyViolation
 from worklore.core.values import Input, parse
@@ -18,12 +18,14 @@ from worklore.invocations.statements import (
     DESTROY,
     DUE,
     OF_ACTOR,
+    SAVE,
     SWAP_STATE,
     UNPERMIT,
     UNSIGN,
     WITHDRAW,
     DueParams,
     OfActorParams,
+    SaveParams,
     StateParams,
     WithdrawParams,
 )
@@ -142,10 +144,13 @@ def sweep(tx: WriteTx, most: int = limits.SWEEP_BATCH) -> int:
     for id in due:
         if (held := lock(tx, id)) is None or held.invocation.due_at > tx.now():
             continue
-        if held.invocation.status is InvocationStatus.ENDED:
-            tx.run(DESTROY, ByIds(ids=[id]))
-        else:
+        if held.invocation.status is not InvocationStatus.ENDED:
             close(held, "The invocation was abandoned: no process finished or resumed it.")
+        elif policy.along(held.path).policy.legal_hold:
+            later = held.stored.but(due_at=tx.now() + limits.LINGER)
+            tx.run(SAVE, SaveParams(id=id, changes=later.model_dump(include={"due_at"})))
+        else:
+            tx.run(DESTROY, ByIds(ids=[id]))
     return len(due)
 
 

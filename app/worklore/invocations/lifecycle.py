@@ -30,6 +30,7 @@ from worklore.invocations.statements import (
     WithdrawParams,
 )
 from worklore.policy import Capture
+from worklore.runs.capture import for_caller
 from worklore.runs.rules import require_record
 
 
@@ -88,7 +89,8 @@ def pause(tx: WriteTx, caller: Caller, pause: Pause) -> Saved:
         return Saved(held.save(caller, "invocation.turn"), None)
     # Work cannot go on from a redacted state, so what policy would not store stays with the caller.
     value = orjson.loads(pause.state or "null")
-    kept = policy.along(held.path).policy.capture is Capture.FULL and is_clean(held.path, value)
+    capture = for_caller(policy.along(held.path).policy, caller).capture
+    kept = capture is Capture.FULL and is_clean(held.path, value)
     state = pause.state if kept else None
     tx.run(SWAP_STATE, StateParams(id=pause.invocation, state=state))
     held.change(status=InvocationStatus.WAITING)

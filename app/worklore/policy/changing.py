@@ -10,10 +10,10 @@ from worklore.access import PLATFORM, Caller, Role, Scope
 from worklore.core.errors import Conflict, InvalidInput, PolicyViolation
 from worklore.core.ids import new_id
 from worklore.core.values import Input, Label, Ref
-from worklore.graph import ByIds, Tx, WriteTx
+from worklore.graph import ById, ByIds, Tx, WriteTx
 from worklore.policy.inheritance import TIGHTER, InForce, at, in_force
 from worklore.policy.models import Policy, PolicyVersion
-from worklore.policy.statements import SET, VERSIONS, SetParams
+from worklore.policy.statements import CLOSING, SET, VERSIONS, SetParams
 
 _NAMES = {to_camel(name): name for name in Policy.model_fields}
 
@@ -32,6 +32,9 @@ class ScopePolicy(NamedTuple):
 
 def set_policy(tx: WriteTx, caller: Caller, change: PolicyChange) -> ScopePolicy:
     access.lock_organization(tx, caller)
+    # Deletion looks for a legal hold under the same lock, so one of the two is always refused.
+    if tx.first(CLOSING, ById(id=caller.organization)):
+        raise Conflict("The organization is being deleted, and no policy can stop that now.")
     scope = access.get_scope(tx, caller, change.scope)
     access.require_admin(caller, scope, "set policy")
     if scope.id == PLATFORM:

@@ -1,0 +1,3 @@
+CYPHER 5
+MATCH (tenant:Scope {id: $id})
+RETURN tenant.deletedAt IS NOT NULL AS row
