@@ -37,11 +37,14 @@ class Cut(Stamp):
 
 class CutsParams(Input):
     cuts: Sequence[Cut]
+
+
+class CuttingParams(CutsParams):
     now: Instant
 
 
 SURVIVORS = Read("knowledge/erasure_survivors", params=CutsParams, row=Version)
-CUT = Write("knowledge/erasure_versions", params=CutsParams, row=str)
+CUT = Write("knowledge/erasure_versions", params=CuttingParams, row=str)
 ITEMS = Read("knowledge/erasure_items", params=SomeParams, row=str)
 PLACES = Read("knowledge/erasure_places", params=ByIds, row=tuple[str, StoredPartition])
 REMAINS = Write("knowledge/erasure_remains", params=SomeParams, row=int)
@@ -87,10 +90,10 @@ def destroy_versions(tx: WriteTx, caller: Caller, lost: Mapping[str, Collection[
         )
         for id, item in items.items()
     ]
-    params = CutsParams(cuts=cuts, now=tx.now())
+    params = CuttingParams(cuts=cuts, now=tx.now())
     rows = [
         _reverted(item, survivor, revisions[item.partition], params.now)
-        for survivor in tx.all(SURVIVORS, params)
+        for survivor in tx.all(SURVIVORS, CutsParams(cuts=cuts))
         if (item := items[survivor.knowledge]).version_id != survivor.id
     ]
     if rows:
