@@ -27,6 +27,8 @@ _TEXT = {
     *("name", "handle", "note", "reason", "retiredReason", "step", "position"),
     *("input", "output", "failure", "tools", "arguments", "correction", "correctedFields"),
 }
+_SERVERS_REASON = re.compile(rf"(?:Folded into|Duplicate of|Superseded by) {ID.pattern}\.")
+"""These name an item by id, and undoing a compaction goes by the first."""
 _ALSO_TEXT = {"Knowledge": {"key", "source"}, "KnowledgeVersion": {"source"}, "Step": {"key"}}
 _MAY_NAME_THE_OPERATOR = {
     "AuditEntry": {"actor", "key"},
@@ -53,7 +55,10 @@ def references(record: Node | Link) -> Iterator[tuple[str, str]]:
 
 def _referring(record: Node | Link) -> set[str]:
     also = _ALSO_TEXT.get(kind_of(record), ()) if isinstance(record, Node) else ()
-    return (record.properties.keys() - _TEXT).difference(also)
+    names = (record.properties.keys() - _TEXT).difference(also)
+    if _SERVERS_REASON.fullmatch(str(record.properties.get("retiredReason"))):
+        names.add("retiredReason")
+    return names
 
 
 @dataclass(frozen=True)
