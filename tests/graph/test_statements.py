@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-import worklore.server  # noqa: F401  (which imports every feature, and so every handle)
+import worklore.server
+import worklore.transfer  # noqa: F401  (the two import every feature, and so every handle)
 from worklore.graph import Read, Statement
 from worklore.graph.statement import CYPHER
 
