@@ -6,9 +6,13 @@ MATCH (proposal:Proposal {owner: $user})-[:IN_SCOPE]->(site)
 WHERE proposal.environment > '' AND proposal.status > '' AND proposal.id > ''
 RETURN site.id AS row
 UNION
-MATCH (:Decision {decider: $user})-[:DECIDES]->()-[:IN_SCOPE]->(site) RETURN site.id AS row
+MATCH (decision:Decision {decider: $user})-[:DECIDES]->()-[:IN_SCOPE]->(site)
+USING INDEX SEEK decision:Decision(decider)
+RETURN site.id AS row
 UNION
-MATCH (:Decision {decidedFor: $user})-[:DECIDES]->()-[:IN_SCOPE]->(site) RETURN site.id AS row
+MATCH (decision:Decision {decidedFor: $user})-[:DECIDES]->()-[:IN_SCOPE]->(site)
+USING INDEX SEEK decision:Decision(decidedFor)
+RETURN site.id AS row
 UNION
 MATCH (invocation:Invocation {user: $id}) RETURN invocation.scope AS row
 UNION
