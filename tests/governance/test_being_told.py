@@ -35,3 +35,11 @@ def test_through_the_remember_tool(load_world):
 
     assert "waits for a reviewer" in model.requests[1][-1]
     assert "payment card" in model.requests[2][-1]
+
+
+def test_through_ingest(load_world):
+    world = load_world(STORY)
+    upload = {"scope": world.path(HERE), "about": "ALL", "source": "a.txt", "content": "Pay early."}
+    for created in (1, 0):
+        counts = world.api("bot").call("ingest", "created pending", **upload)
+        assert counts == {"created": created, "pending": 1}

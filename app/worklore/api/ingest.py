@@ -168,6 +168,8 @@ class IngestCounts(Mirror[Counts]):
     """Items that the source no longer holds."""
     facts: int
     """New facts that the language model extracted."""
+    pending: int
+    """How many of the items counted above wait for a reviewer, or their change does."""
 
 
 @strawberry.type

@@ -69,6 +69,15 @@ def send(
         return Counts(**msgspec.structs.asdict(stored))
 
     return [
-        Ingested(c.created, c.revised, c.unchanged, c.retired, c.facts, name, spool.notes[name])
+        Ingested(
+            c.created,
+            c.revised,
+            c.unchanged,
+            c.retired,
+            c.facts,
+            c.pending,
+            name,
+            spool.notes[name],
+        )
         for name, c in readers.load(spool, send_part, progress, dry_run=dry_run).items()
     ]

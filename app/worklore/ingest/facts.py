@@ -20,6 +20,7 @@ from worklore.ingest.statements import CITE, FACTS, Cited, CiteParams
 from worklore.knowledge import Item, KnowledgeStatus, pipeline
 from worklore.knowledge.models import digest
 from worklore.providers import Chat, Embedder
+from worklore.readers import Counts
 
 WINDOW_CHARACTERS = 12_000
 """How much of a conversation the model reads at once. A longer turn is read from its start."""
@@ -105,7 +106,7 @@ def keep(
     part: Part,
     window: Sequence[Turn],
     facts: Sequence[Fact],
-) -> int:
+) -> Counts:
     """Store the facts that are new. One that is said again gains a citation, and nothing else."""
     site = Site(tx, caller, part)
     pipeline.lock(tx, [site.memory.draft])
@@ -126,7 +127,8 @@ def keep(
         if id in items
     ]
     tx.run(CITE, CiteParams(rows=rows, read=[turn.item.id for turn in window]))
-    return len(new)
+    pending = sum(items[id].status is KnowledgeStatus.PENDING for id in new)
+    return Counts(facts=len(new), pending=pending)
 
 
 def _piece(fact: Fact) -> Piece:

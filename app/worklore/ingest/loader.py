@@ -60,7 +60,7 @@ class Loader:
         counts, unread = self._write(sync, self.embedder, part)
         if part.extract and self.chat:
             for window in facts.windows([Turn(*turn) for turn in unread]):
-                counts += Counts(facts=self._extract(self.chat, part, window))
+                counts += self._extract(self.chat, part, window)
         return counts
 
     def upload(self, upload: Upload) -> tuple[Counts, list[str]]:
@@ -88,7 +88,7 @@ class Loader:
             lambda tx: service(tx, access.identify_writer(tx, self.credentials), *args)
         )
 
-    def _extract(self, chat: Chat, part: Part, window: list[Turn]) -> int:
+    def _extract(self, chat: Chat, part: Part, window: list[Turn]) -> Counts:
         here = window[0].item
         said = "\n".join(turn.item.text for turn in window)[: facts.WINDOW_CHARACTERS]
         # Private items stay out of a prompt whose answer others will read.

@@ -78,8 +78,8 @@ def sync(tx: WriteTx, caller: Caller, embedder: Embedder, part: Part) -> Synced:
     reworded = [c.item.id for c in due if c.item and c.piece.thread and c.write.revises]
     if gone or reworded:
         gone += tx.run(statements.WITHDRAW, ByIds(ids=gone + reworded))
-    if gone:
-        retire_all(tx, caller, gone, VANISHED)
+    retired = retire_all(tx, caller, gone, VANISHED) if gone else []
+    outcomes = [*retired, *(change.item for change in every if change.item)]
 
     returned = sum(change.unchanged for change in back)
     counts = Counts(
@@ -87,6 +87,7 @@ def sync(tx: WriteTx, caller: Caller, embedder: Embedder, part: Part) -> Synced:
         revised=len(revised),
         unchanged=len(every) - len(due) - returned,
         retired=len(gone),
+        pending=sum(item.status is KnowledgeStatus.PENDING for item in outcomes),
         more=len(vanished) == RETIRED_AT_ONCE,
     )
     turns = ((c.piece, c.item) for c in every if c.piece.thread and c.item)

@@ -2,7 +2,7 @@
 
 from worklore.knowledge.filters import Filter
 from worklore.knowledge.inputs import Forgetting, NewItem, NewItems, Retirement, Revision, Ruling
-from worklore.knowledge.lifecycle import confirm_conflict, erase, forget, restore, retire, revise
+from worklore.knowledge.lifecycle import confirm_conflict, forget, restore, retire, revise
 from worklore.knowledge.models import Binding, Flag, Item, KnowledgeKind, KnowledgeStatus, Version
 from worklore.knowledge.precedence import Overlap, PrecedenceRule, Rank, defers, rank, resolve
 from worklore.knowledge.reading import (
@@ -39,7 +39,6 @@ __all__ = [
     "claim_embedder",
     "confirm_conflict",
     "defers",
-    "erase",
     "forget",
     "get_item",
     "get_items",

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from worklore import access, index, policy, proposals
+from worklore import access, policy, proposals
 from worklore.access import Actor, Caller, Partition, Role, Scope
 from worklore.core.errors import Conflict, InvalidInput, NotFound, PolicyViolation
 from worklore.graph import WriteTx
@@ -16,10 +16,8 @@ from worklore.knowledge.pipeline import Write
 from worklore.knowledge.reading import get_item, get_items, load_items
 from worklore.knowledge.statements import (
     FORGET,
-    IN_PARTITIONS,
     IN_SLOTS,
     SET_STATUS,
-    PartitionsParams,
     SlotsParams,
     Stamp,
     StampsParams,
@@ -230,24 +228,13 @@ def _require_forgettable(tx: WriteTx, caller: Caller, held: Held, field: str) ->
         )
 
 
-def erase(tx: WriteTx, caller: Caller, actor: Actor) -> None:
-    """Destroy everything kept for one actor, in every environment."""
-    revisions = index.advance(tx, index.held_by(tx, actor.id))
-    items = tx.all(IN_PARTITIONS, PartitionsParams(partitions=list(revisions)))
-    destroy(tx, caller, items, revisions, actor.id)
-
-
 def destroy(
-    tx: WriteTx,
-    caller: Caller,
-    items: Sequence[Item],
-    revisions: Mapping[Partition, int],
-    holder: str | None = None,
+    tx: WriteTx, caller: Caller, items: Sequence[Item], revisions: Mapping[Partition, int]
 ) -> list[str]:
     """Returns the copies that it flagged."""
     ids = [item.id for item in items]
     copies = flags.raise_on_copies(tx, ids, Flag.SOURCE_FORGOTTEN)
-    proposals.redact(tx, caller, ids, holder)
+    proposals.redact(tx, caller, ids)
     stamps = [Stamp(id=item.id, revision=revisions[item.partition]) for item in items]
     tx.run(FORGET, StampsParams(stamps=stamps))
     return copies

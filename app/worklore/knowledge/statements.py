@@ -115,7 +115,6 @@ class EmbedderParams(Input):
 
 ITEMS = Read("knowledge/items", params=ByIds, row=Item)
 IN_SLOTS = Read("knowledge/in_slots", params=SlotsParams, row=Item)
-IN_PARTITIONS = Read("knowledge/in_partitions", params=PartitionsParams, row=Item)
 UNAPPROVED = Read("knowledge/unapproved", params=PartitionsParams, row=Item)
 ATTACHED = Read("knowledge/attached", params=AttachedParams, row=Item)
 GUIDELINE_TOKENS = Read("knowledge/guideline_tokens", params=GuidelinesParams, row=int)

@@ -53,11 +53,6 @@ class CloseParams(ById):
     changes: Mapping[str, Any]
 
 
-class RedactParams(Input):
-    items: Sequence[str]
-    holder: str | None
-
-
 PROPOSALS = Read("proposals/proposals", params=ProposalsParams, row=OfOneSite)
 INBOX = Read("proposals/inbox", params=InboxParams, row=str)
 TWINS = Read("proposals/twins", params=ByIds, row=str)
@@ -68,4 +63,4 @@ LOCK = Write("proposals/lock", params=ByIds, row=str)
 EVALUATE = Write("proposals/evaluate", params=EvaluateParams, row=str)
 DECIDE = Write("proposals/decide", params=DecideParams, row=str)
 CLOSE = Write("proposals/close", params=CloseParams, row=str)
-REDACT = Write("proposals/redact", params=RedactParams, row=str)
+REDACT = Write("proposals/redact", params=ByIds, row=str)

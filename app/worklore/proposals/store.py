@@ -21,7 +21,6 @@ from worklore.proposals.statements import (
     CreateParams,
     DecideParams,
     EvaluateParams,
-    RedactParams,
 )
 
 _ACTIONS = {
@@ -96,9 +95,9 @@ def close(
     return proposal.model_copy(update={"decisions": decisions, "staleness": None})
 
 
-def redact(tx: WriteTx, caller: Caller, items: Sequence[str], holder: str | None = None) -> None:
-    """Destroy the text of the proposals that quote these items, or are about `holder`."""
-    for proposal in load(tx, tx.run(REDACT, RedactParams(items=items, holder=holder))):
+def redact(tx: WriteTx, caller: Caller, items: Sequence[str]) -> None:
+    """Destroy the text of the proposals that quote these items."""
+    for proposal in load(tx, tx.run(REDACT, ByIds(ids=items))):
         _record(tx, caller, "proposal.redact", proposal)
 
 

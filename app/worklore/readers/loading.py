@@ -21,6 +21,7 @@ class Counts(msgspec.Struct, frozen=True):
     unchanged: int = 0
     retired: int = 0
     facts: int = 0
+    pending: int = 0
     more: bool = False
     """A last part has left some of what vanished for another call to retire."""
 

@@ -99,7 +99,8 @@ def _summary(result: Ingested) -> str:
     states = ("created", "revised", "unchanged", "retired")
     counts = [f"{count:,} {state}" for state in states if (count := getattr(result, state))]
     counts += [f"{counted(result.facts, 'fact')} extracted"] if result.facts else []
-    return f"{result.source}: {', '.join(counts) or 'no items'}."
+    waiting = f" Waiting for a reviewer: {result.pending:,}." if result.pending else ""
+    return f"{result.source}: {', '.join(counts) or 'no items'}.{waiting}"
 
 
 @contextmanager

@@ -27,6 +27,8 @@ class Stored(Result, frozen=True):
     unchanged: int
     retired: int
     facts: int
+    pending: int
+    """How many of those wait for a reviewer."""
 
 
 class StoredPart(Stored, frozen=True):

@@ -1,0 +1,39 @@
+import re
+
+import pytest
+
+from tests.support.manual import ROOT, examples
+
+PAGES = sorted(
+    page.relative_to(ROOT).as_posix() for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+)
+
+
+def test_the_examples_of_the_core_pages_run(load_world):
+    world = load_world("scopes: [acme/finance/payables, acme/finance/claims]")
+    remembered, listed, issued, recalled, changed = (
+        world.api("acme").query(example.replace('"acme', f'"{world.path("acme")}'))
+        for page in ("concepts", "access", "recall")
+        for example in examples(f"docs/{page}.md", "graphql")
+    )
+    assert [item["version"] for item in remembered["remember"]["items"]] == [1, 1]
+    assert listed["scope"]["knowledge"]["totalCount"] == 1
+    assert issued["keyCreate"]["secret"]
+    assert "within 30 days" in recalled["recall"]["prompt"]
+    assert [change["kind"] for change in changed["viewChanges"]["nodes"]] == ["ADDED"]
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    for target, anchor in re.findall(r"\]\((?!\w+:)([^)#\s]*)#?([^)\s]*)\)", text):
+        file = (ROOT / page).parent / target if target else ROOT / page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", file.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_readme_lists_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page for page in PAGES if page != "README.md" and f"({page})" not in readme] == []
