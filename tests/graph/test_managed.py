@@ -20,10 +20,11 @@ from worklore.graph.managed import ManagedNeo4j, java, server
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and file modes")
 
 OWNER = """
-import pathlib, sys
+import pathlib, signal, sys
 from neo4j import GraphDatabase
 from worklore.graph.managed import ManagedNeo4j
 
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
 with ManagedNeo4j(pathlib.Path(sys.argv[1])) as neo4j:
     try:
         print(neo4j.pid, flush=True)
