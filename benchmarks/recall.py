@@ -60,6 +60,10 @@ def main(folder: Path) -> None:
 
     with scratch_folder() as scratch:
         with serving(scratch) as server:
+            # A new JVM plans and compiles as it goes, so another tenant's items go first.
+            started = time.perf_counter()
+            server.organization("first").remember([i | {"scope": "first"} for i in items[:2000]])
+            cold_rate = 2000 / (time.perf_counter() - started)
             _, agent, write_rate = load(server, items)
 
             def recall(question: str) -> None:
@@ -90,6 +94,7 @@ def main(folder: Path) -> None:
     report.add("Recall right after a write, median", statistics.median(stale), "ms")
     report.add("A bare viewer query, median", viewer, "ms")
     report.add("Writing one item, median", statistics.median(writes), "ms")
+    report.add("Bulk writes, the first 2,000 of a new server", cold_rate, "a second")
     report.add("Bulk writes", write_rate, "a second")
     report.add("The embedder alone", embedder_rate, "a second")
     report.add("Bulk writes over the embedder", 100 * write_rate / embedder_rate, "%", at_least=70)

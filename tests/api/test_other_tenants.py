@@ -35,6 +35,10 @@ SAMPLES["DateTime"] = "2020-01-01T00:00:00Z"
 # What makes a call valid where the types alone do not say.
 FILE = {"contentBase64": base64.b64encode(b'{"nodes": [], "connections": {}}').decode()}
 FURTHER = {
+    **dict.fromkeys(
+        ("agentContext", "invocationStart"),
+        lambda own, path: {"step": "sample"} if path[-1] in ("workflow", "version") else {},
+    ),
     "compactionPropose": lambda own, path: {"thread": "t"} if "scope" in path else {"scope": None},
     "ingest": lambda own, path: {"content": "Text.", "source": "a.txt"},
     "promotionPropose": lambda own, path: {"to": own["organization"]},

@@ -26,7 +26,7 @@ def test_forty_stacked_diamonds_give_each_relative_once(studio, statements):
     for start, field in (("main.41", "ancestors"), ("main.1", "descendants")):
         statements.clear()
         whole = pages(studio, start, field, 100)
-        assert len(statements) <= 3
+        assert len(statements) <= 4  # the caller, the version, its history and its scopes
         assert sorted(name for name, _ in whole) == sorted(every - {start})
         assert [distance for _, distance in whole] == [n // 2 + 1 for n in range(80)]
         assert pages(studio, start, field, 7) == whole

@@ -5,6 +5,7 @@ import random
 import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 import neo4j
@@ -32,6 +33,8 @@ _Done = defaultdict[object, dict[Any, Any]]
 log = logging.getLogger(__name__)
 
 ATTEMPTS = 12
+_PATIENCE_SECONDS = 2
+"""After a longer wait a transaction starts afresh, with present rights and all of its time."""
 _LOST = (ServiceUnavailable, SessionExpired, ConnectionAcquisitionTimeoutError, AuthError)
 
 
@@ -74,10 +77,9 @@ class Tx:
         log.debug("%s took %.2f ms", statement.name, (time.perf_counter() - started) * 1000)
 
 
-class _StepOutside(Exception):
-    def __init__(self, slow: Callable[[Any], Sequence[Any]], inputs: list[Any]) -> None:
-        self.slow = slow
-        self.inputs = inputs
+class _StartOver(Exception):
+    def __init__(self, meanwhile: Callable[[], None]) -> None:
+        self.meanwhile = meanwhile
 
 
 class WriteTx(Tx):
@@ -86,20 +88,31 @@ class WriteTx(Tx):
     def __init__(self, runner: neo4j.Transaction, clock: Clock, done: _Done) -> None:
         super().__init__(runner, clock)
         self._done = done
+        self._locking = False
 
     def outside(self, slow: Callable[[list[K]], Sequence[T]], inputs: Sequence[K]) -> list[T]:
         """Map `slow` over `inputs` while holding no lock, as embedding must be.
 
-        The first time, this rolls back, does the work and runs the transaction again with the
-        results at hand. So only what passed every check is paid for. Ask for all inputs at once.
+        If this transaction has written, it rolls back, does the work and runs again with the
+        results at hand. So ask for all inputs at once, and as early as possible.
         """
         done = self._done[slow]
         if missing := [input for input in dict.fromkeys(inputs) if input not in done]:
-            raise _StepOutside(slow, missing)
+            if self._locking:
+                raise _StartOver(partial(_fill, done, slow, missing))
+            started = time.monotonic()
+            _fill(done, slow, missing)
+            if time.monotonic() - started > _PATIENCE_SECONDS:
+                raise _StartOver(lambda: None)
         return [done[input] for input in inputs]
 
     def run(self, statement: Write[P, R], params: P) -> list[R]:
+        self._locking = True
         return list(self._rows(statement, params))
+
+
+def _fill(done: dict[K, T], slow: Callable[[list[K]], Sequence[T]], inputs: list[K]) -> None:
+    done.update(zip(inputs, slow(inputs), strict=True))
 
 
 class Graph:
@@ -147,8 +160,8 @@ class Graph:
         while True:
             try:
                 return self._retrying(transact)
-            except _StepOutside as step:
-                done[step.slow].update(zip(step.inputs, step.slow(step.inputs), strict=True))
+            except _StartOver as again:
+                again.meanwhile()
 
     def ping(self) -> None:
         """Raises `Unavailable` unless the database answers."""

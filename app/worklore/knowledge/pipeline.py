@@ -29,6 +29,9 @@ from worklore.knowledge.writes import Write as Write
 from worklore.proposals import ProposalKind
 from worklore.providers import Embedder, count_tokens
 
+_WORTH_LOOKING_UP = 200
+"""Up to this many characters, embedding a repeat costs less than finding out that it is one."""
+
 
 def write(tx: WriteTx, caller: Caller, embedder: Embedder, writes: Sequence[Write]) -> list[Item]:
     """Check and store all of the writes, or none. Returns the items in the same order.
@@ -36,14 +39,11 @@ def write(tx: WriteTx, caller: Caller, embedder: Embedder, writes: Sequence[Writ
     A write that waits for approval is answered with the item as it would be, marked PENDING.
     """
     writes = _vet(tx, caller, writes)
+    slots = [one.draft.slot for one in writes]
+    _embed_early(tx, embedder, writes, slots)
     revisions = lock(tx, [one.draft for one in writes])
     now = tx.now()
-    slots = [one.draft.slot for one in writes]
     live = {item.slot: item for item in tx.all(IN_SLOTS, SlotsParams(slots=slots, now=now))}
-    # Embedding starts the transaction over, so ask for it before any further work.
-    known = {item.text for item in (*live.values(), *(one.revises for one in writes)) if item}
-    texts = (one.draft.text for one in writes if not one.offered)
-    tx.outside(embedder.embed, [text for text in texts if text not in known])
 
     steps: list[tuple[Write, Step]] = []
     waiting: dict[int, tuple[Write, Step]] = {}
@@ -107,6 +107,18 @@ def _vet(tx: WriteTx, caller: Caller, writes: Sequence[Write]) -> list[Write]:
         changed = waits or draft != one.draft
         vetted.append(replace(one, draft=draft, offered=one.offered or waits) if changed else one)
     return vetted
+
+
+def _embed_early(
+    tx: WriteTx, embedder: Embedder, writes: Sequence[Write], slots: Sequence[str]
+) -> None:
+    """Before the lock, since embedding after it would start the transaction over."""
+    texts = [one.draft.text for one in writes if not one.offered]
+    stored = [one.revises for one in writes if one.revises]
+    if sum(map(len, texts)) > _WORTH_LOOKING_UP:
+        stored += tx.all(IN_SLOTS, SlotsParams(slots=slots, now=tx.now()))
+    known = {item.text for item in stored}
+    tx.outside(embedder.embed, [text for text in texts if text not in known])
 
 
 def lock(tx: WriteTx, items: Sequence[Draft]) -> Mapping[Partition, int]:
