@@ -1,6 +1,7 @@
 """One request's way to the services: its caller, its worker threads and its data loaders."""
 
 import asyncio
+import threading
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -60,21 +61,24 @@ class Context:
         """Nodes that this caller may see and that are already at hand, by id."""
         self.spent = 0
         """How many objects the answer holds so far."""
-        self._caller: asyncio.Future[Caller] | None = None
+        self._caller: Caller | None = None
+        self._identifying = threading.Lock()
         self._loaders: dict[Hashable, DataLoader[Any, Any]] = {}
 
     async def caller(self) -> Caller:
-        if self._caller is None:
-            self._caller = self._reading(lambda tx: access.identify(tx, self.credentials))
-        caller = await asyncio.shield(self._caller)
-        self.authenticated = True
-        return caller
+        return self._caller or await self.reading(self._identified)
+
+    def _identified(self, tx: Tx) -> Caller:
+        with self._identifying:
+            if (caller := self._caller) is None:
+                caller = self._caller = access.identify(tx, self.credentials)
+                self.authenticated = True
+            return caller
 
     async def read(
         self, service: Callable[Concatenate[Tx, Caller, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        caller = await self.caller()
-        return await self._reading(lambda tx: service(tx, caller, *args, **kwargs))
+        return await self.reading(lambda tx: service(tx, self._identified(tx), *args, **kwargs))
 
     async def write(
         self,
@@ -110,12 +114,10 @@ class Context:
     async def recall(self, request: Request) -> Composition:
         """Recall identifies the caller in its own one statement."""
         composer = self.services.composer
-        view = await self._reading(lambda tx: composer.recall(tx, self.credentials, request))
+        view = await self.reading(lambda tx: composer.recall(tx, self.credentials, request))
         self.services.uses.count(request, view)
         self.authenticated = True
-        if self._caller is None:
-            self._caller = asyncio.get_running_loop().create_future()
-            self._caller.set_result(view.caller)
+        self._caller = self._caller or view.caller
         return view
 
     def load(
@@ -137,7 +139,8 @@ class Context:
         if self.spent > limits.QUERY_COST:
             raise LimitExceeded("The answer holds too many objects. Nest fewer lists.")
 
-    def _reading(self, work: Callable[[Tx], T]) -> asyncio.Future[T]:
+    def reading(self, work: Callable[[Tx], T]) -> asyncio.Future[T]:
+        """Run `work` on a reader's thread. It must identify the caller itself."""
         loop = asyncio.get_running_loop()
         return loop.run_in_executor(self.services.readers, self.services.graph.read, work)
 

@@ -154,7 +154,11 @@ class Graph:
         done: _Done = defaultdict(dict)
 
         def transact(session: neo4j.Session) -> T:
-            with session.begin_transaction() as transaction:
+            # BEGIN then travels with the first statement, which saves every write a round trip.
+            # The driver does this for its own `execute_query` only, so its version is pinned.
+            with session._pipelined_begin:
+                transaction = session.begin_transaction()
+            with transaction:
                 return work(WriteTx(transaction, self.clock, done))
 
         while True:

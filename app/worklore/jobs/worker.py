@@ -7,10 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from worklore.core.errors import Unavailable
-from worklore.graph import Graph, Tx, WriteTx
+from worklore.graph import ByIds, Graph, Tx, WriteTx
 from worklore.jobs import leasing
 from worklore.jobs.models import Handler, Job, JobState, Schedule
-from worklore.jobs.statements import DUE, SCHEDULE, DueParams, SchedulesParams
+from worklore.jobs.statements import DUE, JOBS, SCHEDULE, DueParams, SchedulesParams
 
 log = logging.getLogger(__name__)
 
@@ -66,12 +66,15 @@ class Worker:
                 pass
 
     def run_schedule(self, kind: str) -> None:
-        """Take a schedule through a round on the calling thread, due or not."""
+        """Take a schedule through a whole round on the calling thread, due or not."""
+        id = self._schedules[kind].id
         with self._turn:
             self._graph.write(self._plan_schedules)
-            while job := self._take(self._schedules[kind].id, kind, early=True):
-                if job.state is not JobState.RUNNING:
-                    break
+            found = self._graph.read(lambda tx: tx.one(JOBS, ByIds(ids=[id])))
+            # A round that is under way has passed some things by, so a new one follows it.
+            for _ in range(2 if found.state is JobState.RUNNING else 1):
+                while (job := self._take(id, kind, early=True)) and job.state is JobState.RUNNING:
+                    pass
 
     def step(self) -> bool:
         """Do one step of the job that has waited longest. False if none is due."""

@@ -110,7 +110,7 @@ class AgentContext(Mirror[invocations.Context]):
 
 async def assemble(info: Info, request: invocations.ContextRequest) -> invocations.Context:
     composer, credentials = info.context.services.composer, info.context.credentials
-    context = await info.context._reading(
+    context = await info.context.reading(
         lambda tx: invocations.assemble(tx, composer, credentials, request)
     )
     info.context.authenticated = True
