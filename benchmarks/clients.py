@@ -107,7 +107,7 @@ async def compare(agent: Caller, requests: int, report: Report) -> None:
         http = await stack.enter_async_context(httpx2.AsyncClient(headers=bearer, trust_env=False))
         transport = streamable_http_client(f"{agent.url}/mcp", http_client=http)
         sdk = await stack.enter_async_context(Client(transport))
-        routes: list[tuple[str, Any, Route, float | None]] = [
+        routes: list[tuple[str, Any, Route, float]] = [
             ("Worklore.prompt", PROMPT, lore.prompt, 15),
             ("Worklore.recall", RECALL, lore.recall, 15),
             ("AsyncWorklore.recall", RECALL, awaited.recall, 15),
@@ -117,7 +117,7 @@ async def compare(agent: Caller, requests: int, report: Report) -> None:
                 "MCP, with the Python SDK's client",
                 memory.RECALL,
                 lambda query: sdk.call_tool("recall", {"query": query}),
-                None,  # this adds the cost of the SDK's own client
+                50,
             ),
         ]
         await medians([route for _, _, route, _ in routes], requests // 5)  # warms the JVM

@@ -10,8 +10,8 @@ PAGES = sorted(
 
 
 def test_the_examples_of_the_core_pages_run(load_world):
-    world = load_world("scopes: [acme/finance/payables, acme/finance/claims]")
-    remembered, listed, issued, recalled, changed = (
+    world = load_world("scopes: [acme/finance/payables, acme/finance/claims, acme/operations/desk]")
+    remembered, listed, issued, moved, recalled, changed = (
         world.api("acme").query(example.replace('"acme', f'"{world.path("acme")}'))
         for page in ("concepts", "access", "recall")
         for example in examples(f"docs/{page}.md", "graphql")
@@ -19,6 +19,7 @@ def test_the_examples_of_the_core_pages_run(load_world):
     assert [item["version"] for item in remembered["remember"]["items"]] == [1, 1]
     assert listed["scope"]["knowledge"]["totalCount"] == 1
     assert issued["keyCreate"]["secret"]
+    assert moved["scopeMovePreview"]["path"] == world.path("acme/operations/payables")
     assert "within 30 days" in recalled["recall"]["prompt"]
     assert [change["kind"] for change in changed["viewChanges"]["nodes"]] == ["ADDED"]
 

@@ -37,7 +37,11 @@ FILE = {"contentBase64": base64.b64encode(b'{"nodes": [], "connections": {}}').d
 FURTHER = {
     **dict.fromkeys(
         ("agentContext", "invocationStart"),
-        lambda own, path: {"step": "sample"} if path[-1] in ("workflow", "version") else {},
+        lambda own, path: (
+            {"step": "sample", "workflow": own["workflow"]}
+            if path[-1] in ("workflow", "version")
+            else {}
+        ),
     ),
     "compactionPropose": lambda own, path: {"thread": "t"} if "scope" in path else {"scope": None},
     "ingest": lambda own, path: {"content": "Text.", "source": "a.txt"},

@@ -19,7 +19,7 @@ def upkeep(server):
         yield server.upkeep
 
 
-def test_a_legal_hold_keeps_runs_until_it_is_lifted(load_world, govern, clock, upkeep, graph):
+def test_a_legal_hold_keeps_runs_until_it_is_lifted(load_world, clock, upkeep, graph):
     def stored_after_expiry():
         upkeep.run_schedule(runs.EXPIRY.kind)
         query = "MATCH (n:Run|Review) WHERE n.id IN $ids RETURN n.id AS id"
@@ -28,27 +28,25 @@ def test_a_legal_hold_keeps_runs_until_it_is_lifted(load_world, govern, clock, u
     world = load_world("company")
     held, free = record(world, "bot"), record(world, "lee", at="acme/legal")
     verdict = review(world, "rev", held)
-    govern(world, "acme", runRetentionDays=30)
+    world.set_policy("acme", runRetentionDays=30)
     clock.skip(days=31)
     assert listed(world, "acme") == []
 
-    govern(world, "acme/finance", legalHold=True)
+    world.set_policy("acme/finance", legalHold=True)
     assert stored_after_expiry() == {held, verdict}
     assert listed(world, "acme") == [held]
 
-    govern(world, "acme/finance", legalHold=False)
+    world.set_policy("acme/finance", legalHold=False)
     assert stored_after_expiry() == set()
 
 
-def test_the_retention_job_killed_half_way_finishes_later(
-    load_world, govern, clock, upkeep, monkeypatch
-):
+def test_the_retention_job_killed_half_way_finishes_later(load_world, clock, upkeep, monkeypatch):
     world = load_world("scopes: [acme]")
     for name in "abcde":
         world.remember(name, scope="acme")
     clock.skip(days=2)
     upkeep.run_schedule(retention.EXPIRY.kind)  # what other tests left would share our batches
-    govern(world, "acme", retentionDays={"memory": 1})
+    world.set_policy("acme", retentionDays={"memory": 1})
     assert world.survey("acme")["items"] == set("abcde")
     two_at_a_time, fates = partial(retention.expire, most=2), iter([False, True])
 
@@ -70,10 +68,10 @@ def test_the_retention_job_killed_half_way_finishes_later(
     assert len(log["nodes"]) == 2
 
 
-def test_session_only_mode_leaves_older_items_alone(load_world, govern, clock, upkeep):
+def test_session_only_mode_leaves_older_items_alone(load_world, clock, upkeep):
     world = load_world("scopes: [acme]")
     world.remember("older", scope="acme")
-    govern(world, "acme", sessionOnly=True)
+    world.set_policy("acme", sessionOnly=True)
     clock.skip(days=10)
     upkeep.run_schedule(retention.EXPIRY.kind)
     assert world.recall("acme", "acme") == ["older"]

@@ -30,7 +30,7 @@ from worklore.proposals import ProposalKind
 from worklore.providers import Embedder, count_tokens
 
 _WORTH_LOOKING_UP = 200
-"""Up to this many characters, embedding a repeat costs less than finding out that it is one."""
+"""For one text up to this long, embedding a repeat costs less than finding out that it is one."""
 
 
 def write(tx: WriteTx, caller: Caller, embedder: Embedder, writes: Sequence[Write]) -> list[Item]:
@@ -115,7 +115,7 @@ def _embed_early(
     """Before the lock, since embedding after it would start the transaction over."""
     texts = [one.draft.text for one in writes if not one.offered]
     stored = [one.revises for one in writes if one.revises]
-    if sum(map(len, texts)) > _WORTH_LOOKING_UP:
+    if len(texts) > 1 or sum(map(len, texts)) > _WORTH_LOOKING_UP:
         stored += tx.all(IN_SLOTS, SlotsParams(slots=slots, now=tx.now()))
     known = {item.text for item in stored}
     tx.outside(embedder.embed, [text for text in texts if text not in known])
