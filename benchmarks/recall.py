@@ -6,6 +6,7 @@ python -m benchmarks.recall DATA_FOLDER
 import statistics
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
@@ -49,6 +50,15 @@ def load(server: Server, items: list[dict[str, Any]]) -> tuple[Caller, Caller, f
     return admin, admin.as_actor("agent"), len(items) / (time.perf_counter() - started)
 
 
+def rate_over_two_connections(server: Server, items: list[dict[str, Any]]) -> float:
+    """One batch is stored while the next is embedded."""
+    key, mine = server.organization("two").key, [item | {"scope": "two"} for item in items]
+    started = time.perf_counter()
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda half: Caller(server.url, key).remember(half), (mine[::2], mine[1::2])))
+    return len(items) / (time.perf_counter() - started)
+
+
 def main(folder: Path) -> None:
     items, questions = corpus(folder)
     warm_up, measured, after_writes = questions[:200], questions[200:-50], questions[-50:]
@@ -82,6 +92,7 @@ def main(folder: Path) -> None:
                 stale += timed(recall, [question])
             viewer = median(lambda _: agent.ask("{ viewer { environment } }"), range(300))
             megabytes = server.megabytes()
+            paired_rate = rate_over_two_connections(server, items)
         with serving(scratch) as server:
             agent = Caller(server.url, agent.key)
             (first,) = timed(recall, questions[:1])
@@ -98,6 +109,8 @@ def main(folder: Path) -> None:
     report.add("Bulk writes", write_rate, "a second")
     report.add("The embedder alone", embedder_rate, "a second")
     report.add("Bulk writes over the embedder", 100 * write_rate / embedder_rate, "%", at_least=70)
+    report.add("Bulk writes, two connections", paired_rate, "a second")
+    report.add("  over the embedder", 100 * paired_rate / embedder_rate, "%", at_least=70)
     report.add("Warm start", server.start_seconds, "s", at_most=20)
     report.add("First recall after it", first, "ms")
     report.add("Worklore and Neo4j, resident", megabytes, "MB", at_most=1500)
