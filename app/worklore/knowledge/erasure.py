@@ -4,23 +4,21 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from worklore import access, audit, index, proposals
+from worklore import access, audit, index
 from worklore.access import Caller, Partition, StoredPartition
 from worklore.core.ids import new_id
 from worklore.core.time import Instant
 from worklore.core.values import Input
 from worklore.graph import ByIds, Read, Tx, Write, WriteTx
-from worklore.knowledge import flags
-from worklore.knowledge.models import Flag, Item, Version, values_of
+from worklore.knowledge.lifecycle import destroy_at
+from worklore.knowledge.models import Item, Version, values_of
 from worklore.knowledge.reading import load_items
 from worklore.knowledge.statements import (
-    FORGET,
     LINK_OVERRIDES,
     REVISE,
     Saved,
     SaveParams,
     Stamp,
-    StampsParams,
 )
 
 
@@ -63,11 +61,7 @@ def destroy(tx: WriteTx, caller: Caller, ids: Sequence[str]) -> int:
     """Forget the items in the caller's name. Returns how many there were."""
     if not (found := places(tx, ids)):
         return 0
-    revisions = index.advance(tx, found.values())
-    flags.raise_on_copies(tx, ids, Flag.SOURCE_FORGOTTEN)
-    proposals.redact(tx, caller, ids)
-    stamps = [Stamp(id=id, revision=revisions[partition]) for id, partition in found.items()]
-    tx.run(FORGET, StampsParams(stamps=stamps))
+    destroy_at(tx, caller, found, index.advance(tx, found.values()))
     _announce(tx, caller, "knowledge.forget", found)
     return len(found)
 

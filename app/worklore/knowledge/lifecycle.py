@@ -232,9 +232,16 @@ def destroy(
     tx: WriteTx, caller: Caller, items: Sequence[Item], revisions: Mapping[Partition, int]
 ) -> list[str]:
     """Returns the copies that it flagged."""
-    ids = [item.id for item in items]
+    return destroy_at(tx, caller, {item.id: item.partition for item in items}, revisions)
+
+
+def destroy_at(
+    tx: WriteTx, caller: Caller, places: Mapping[str, Partition], revisions: Mapping[Partition, int]
+) -> list[str]:
+    """As `destroy`, for items known only by their ids and partitions."""
+    ids = list(places)
     copies = flags.raise_on_copies(tx, ids, Flag.SOURCE_FORGOTTEN)
     proposals.redact(tx, caller, ids)
-    stamps = [Stamp(id=item.id, revision=revisions[item.partition]) for item in items]
+    stamps = [Stamp(id=id, revision=revisions[partition]) for id, partition in places.items()]
     tx.run(FORGET, StampsParams(stamps=stamps))
     return copies
