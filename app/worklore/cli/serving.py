@@ -1,7 +1,6 @@
 """The commands that run a server."""
 
 import _thread
-import logging
 import os
 import signal
 import sys
@@ -17,7 +16,7 @@ import typer
 from worklore.core.errors import StartupError
 
 if TYPE_CHECKING:
-    from worklore.server import Server
+    from worklore.server import Server, Supervisor
 
 Host = Annotated[
     str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")
@@ -36,6 +35,10 @@ def serve(
     ] = None,
     host: Host = None,
     port: Port = None,
+    workers: Annotated[
+        int | None,
+        typer.Option(help="How many processes serve. Try one for each core.", show_default="1"),
+    ] = None,
     stop_with_stdin: Annotated[
         bool,
         typer.Option(
@@ -46,7 +49,7 @@ def serve(
     """Run the server, with a Neo4j of its own unless WORKLORE_NEO4J_URI names one."""
     if stop_with_stdin:
         threading.Thread(target=_await_end_of_input, daemon=True).start()
-    with _serving(data_dir=data_dir, host=host, port=port) as server:
+    with _serving(data_dir=data_dir, host=host, port=port, workers=workers) as server:
         if server.operator_key_file.exists():
             print(f"The operator's key is in {server.operator_key_file}")
         print(f"Worklore is serving {server.url}/graphql", flush=True)
@@ -84,19 +87,17 @@ def _await_end_of_input() -> None:
 
 
 @contextmanager
-def _serving(**given: Any) -> Iterator["Server"]:
+def _serving(**given: Any) -> Iterator["Server | Supervisor"]:
     """Start a server, run the block, and serve until Ctrl-C or SIGTERM."""
-    from worklore.server import Settings, read_settings, running
+    from worklore.server import Settings, configure_logging, read_settings, running, supervising
 
     for name in signal.Signals.__members__.keys() & {"SIGTERM", "SIGHUP"}:
         if signal.getsignal(signal.Signals[name]) is not signal.SIG_IGN:  # as under nohup
             signal.signal(signal.Signals[name], signal.default_int_handler)
     with _reporting(), suppress(KeyboardInterrupt):
         settings = read_settings(Settings, **{k: v for k, v in given.items() if v is not None})
-        logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-        logging.getLogger("worklore").setLevel(settings.log_level.upper())
-        logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # we report its errors ourselves
-        with running(settings) as server:
+        configure_logging(settings)
+        with running(settings) if settings.workers == 1 else supervising(settings) as server:
             yield server
             server.wait()
 

@@ -21,7 +21,7 @@ from worklore.server.settings import Settings
 from worklore.server.startup import OPERATOR_KEY, open_services
 from worklore.server.upkeep import create_worker
 
-_DRAIN_SECONDS = 30
+DRAIN_SECONDS = 30
 _KEEP_ALIVE_SECONDS = 75
 """Longer than clients and proxies keep an idle connection, so we never close one in use."""
 
@@ -42,8 +42,16 @@ class Server:
 @contextmanager
 def running(settings: Settings, clock: Clock = utc_now) -> Iterator[Server]:
     """Serve on a thread. Leaving the block drains requests, then stops the database."""
+    with listen(settings) as listener, running_on(listener, settings, clock) as server:
+        yield server
+
+
+@contextmanager
+def running_on(
+    listener: socket.socket, settings: Settings, clock: Clock = utc_now
+) -> Iterator[Server]:
+    """The same, on a socket that other processes may accept from too."""
     with (
-        _bind(settings) as listener,
         open_services(settings, clock) as services,
         create_worker(services).started() as upkeep,
         Forgetter(services).started(),
@@ -58,10 +66,10 @@ def running(settings: Settings, clock: Clock = utc_now) -> Iterator[Server]:
             ws_max_size=limits.BODY_BYTES,
             ws_per_message_deflate=False,  # or a stranger's few bytes could unpack to megabytes
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
-            timeout_graceful_shutdown=_DRAIN_SECONDS,
+            timeout_graceful_shutdown=DRAIN_SECONDS,
         )
         web = uvicorn.Server(config)
-        host, port = listener.getsockname()[:2]
+        url = address_of(listener)
         gc.freeze()  # what start-up built stays, so collections need not walk it
         thread = threading.Thread(target=web.run, args=([listener],), name="web")
         thread.start()
@@ -70,7 +78,6 @@ def running(settings: Settings, clock: Clock = utc_now) -> Iterator[Server]:
                 thread.join(0.01)
                 if not thread.is_alive():
                     raise StartupError("The web server stopped while starting. See the log above.")
-            url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
             yield Server(url, settings.data_dir / OPERATOR_KEY, services, upkeep, thread)
         finally:
             services.watcher.close()  # a subscription would never drain by itself
@@ -78,7 +85,12 @@ def running(settings: Settings, clock: Clock = utc_now) -> Iterator[Server]:
             thread.join()
 
 
-def _bind(settings: Settings) -> socket.socket:
+def address_of(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def listen(settings: Settings) -> socket.socket:
     """Before anything slow, so that a taken port fails at once."""
     family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
     try:

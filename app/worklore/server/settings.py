@@ -17,6 +17,7 @@ class Settings(BaseSettings):
     data_dir: Path = Path("worklore-data")
     host: str = "127.0.0.1"
     port: int = Field(8484, ge=0, le=65_535)
+    workers: int = Field(1, ge=1, le=60)  # Windows cannot wait on many more
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     index_megabytes: int = Field(1024, ge=1)
 

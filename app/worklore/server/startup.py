@@ -1,11 +1,13 @@
 """Bringing up everything that requests need, and taking it down again in order."""
 
+import logging
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
+from pydantic import SecretStr
 from threadpoolctl import threadpool_limits
 
 from worklore import access, knowledge
@@ -50,16 +52,30 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
 @contextmanager
 def open_graph(settings: Settings, clock: Clock = utc_now) -> Iterator[Graph]:
     """The configured Neo4j, or else one of our own in the data folder."""
-    with ExitStack() as stack:
-        if settings.neo4j_uri:
-            password = settings.neo4j_password.get_secret_value()
-            address = (settings.neo4j_uri, settings.neo4j_user, password, settings.neo4j_database)
-        else:
-            folder = settings.data_dir / "neo4j"
-            own = ManagedNeo4j(folder, settings.neo4j_heap, settings.neo4j_page_cache)
-            stack.enter_context(own)
-            address = (own.uri, own.user, own.password, "neo4j")
-        yield stack.enter_context(closing(Graph(*address, clock=clock)))
+    with with_database(settings) as found:
+        assert found.neo4j_uri
+        login = (found.neo4j_user, found.neo4j_password.get_secret_value())
+        with closing(Graph(found.neo4j_uri, *login, found.neo4j_database, clock=clock)) as graph:
+            yield graph
+
+
+@contextmanager
+def with_database(settings: Settings) -> Iterator[Settings]:
+    """Settings that name a Neo4j: one that runs for the length of the block, if they named none."""
+    if settings.neo4j_uri:
+        yield settings
+        return
+    _make_folder(settings.data_dir)
+    folder = settings.data_dir / "neo4j"
+    with ManagedNeo4j(folder, settings.neo4j_heap, settings.neo4j_page_cache) as own:
+        login = {"neo4j_user": own.user, "neo4j_password": SecretStr(own.password)}
+        yield settings.model_copy(update={"neo4j_uri": own.uri, "neo4j_database": "neo4j", **login})
+
+
+def configure_logging(settings: Settings) -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("worklore").setLevel(settings.log_level.upper())
+    logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # we report its errors ourselves
 
 
 def _make_folder(folder: Path) -> None:
