@@ -208,9 +208,8 @@ def test_open_subscriptions_are_capped_and_cost_nothing_each_while_idle(
     with over_sse(ana), over_sse(ana):
         with over_sse(ana) as third, refused("LIMIT_EXCEEDED", "2 open subscriptions"):
             next(third)
-        statements.clear()
-        wait_until(lambda: statements.count("audit/moved") >= 3)
-        assert set(statements) <= {"audit/moved", "access/keys"}
+        # Each first reads the feed by itself. After that, only the shared poll is left.
+        wait_until(lambda: set(statements[-6:]) == {"audit/moved", "access/keys"})
     wait_until(lambda: not server.services.watcher._watches)
 
 
