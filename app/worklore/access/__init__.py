@@ -24,7 +24,14 @@ from worklore.access.auditing import (
     verify_audit_log,
 )
 from worklore.access.founding import NewOrganization, create_organization, found_platform
-from worklore.access.identity import USER_HEADER, Credentials, identify, identify_writer, stand
+from worklore.access.identity import (
+    USER_HEADER,
+    Credentials,
+    Token,
+    identify,
+    identify_writer,
+    stand,
+)
 from worklore.access.keys import (
     KeyChange,
     NewKey,
@@ -35,6 +42,7 @@ from worklore.access.keys import (
     revoke_key,
     update_key,
 )
+from worklore.access.linking import NewLink, link_user
 from worklore.access.lookup import (
     get_actor,
     get_actors,
@@ -56,8 +64,10 @@ from worklore.access.models import (
     Role,
     Scope,
     ScopeLevel,
+    SignOn,
     Standpoint,
     StoredPartition,
+    TokenAudience,
     WriteScope,
 )
 from worklore.access.roles import (
@@ -77,6 +87,17 @@ from worklore.access.rules import (
     oversees,
     require,
     require_admin,
+)
+from worklore.access.sign_on import (
+    NewSignOn,
+    find_audiences,
+    forbid_keys,
+    get_sign_on,
+    permit_keys,
+    permit_keys_as_operator,
+    public_sign_on,
+    remove_sign_on,
+    set_sign_on,
 )
 from worklore.access.statements import ScopeGrant
 from worklore.access.tree import (
@@ -105,8 +126,10 @@ __all__ = [
     "KeyChange",
     "NewAgent",
     "NewKey",
+    "NewLink",
     "NewOrganization",
     "NewScope",
+    "NewSignOn",
     "NewUser",
     "Partition",
     "Role",
@@ -115,8 +138,11 @@ __all__ = [
     "ScopeChange",
     "ScopeGrant",
     "ScopeLevel",
+    "SignOn",
     "Standpoint",
     "StoredPartition",
+    "Token",
+    "TokenAudience",
     "UserChange",
     "WriteScope",
     "agents",
@@ -128,6 +154,8 @@ __all__ = [
     "create_scope",
     "create_user",
     "delete_scope",
+    "find_audiences",
+    "forbid_keys",
     "found_platform",
     "get_actor",
     "get_actors",
@@ -135,6 +163,7 @@ __all__ = [
     "get_keys",
     "get_scope",
     "get_scopes",
+    "get_sign_on",
     "grant_role",
     "grants_of",
     "grants_on",
@@ -144,6 +173,7 @@ __all__ = [
     "is_leaf",
     "keys_of",
     "lapsed_keys",
+    "link_user",
     "list_jobs",
     "load_actors",
     "load_scopes",
@@ -158,14 +188,19 @@ __all__ = [
     "organization_of",
     "organizations",
     "oversees",
+    "permit_keys",
+    "permit_keys_as_operator",
+    "public_sign_on",
     "readable",
     "record_denials",
+    "remove_sign_on",
     "require",
     "require_admin",
     "revoke_key",
     "revoke_role",
     "set_active",
     "set_role",
+    "set_sign_on",
     "stand",
     "subtree",
     "update_agent",

@@ -1,6 +1,7 @@
 """Who may look at what has happened: the audit log, the feed of changes, and jobs."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from worklore import audit, jobs
 from worklore.access import rules
@@ -36,7 +37,7 @@ def record_denials(graph: Graph, credentials: Credentials, denials: Sequence[str
         try:
             caller = identify(tx, credentials)
         except Forbidden:  # naming a user is what was denied
-            caller = identify(tx, Credentials(credentials.hash))
+            caller = identify(tx, replace(credentials, user=None))
         if caller.newcomer:  # a refused write makes no guest
             caller = caller.model_copy(update={"represented": None})
         organization = organization_of(tx, caller)
@@ -56,11 +57,7 @@ def once_readable(tx: Tx, caller: Caller, ids: Sequence[str]) -> set[str]:
 def lapsed_keys(tx: Tx, ids: Collection[str]) -> set[str]:
     """The keys that are revoked, expired or gone. A hint to identify their callers again."""
     now = tx.now()
-    return set(ids) - {
-        key.id
-        for key in tx.all(KEYS, ByIds(ids=list(ids)))
-        if not key.revoked_at and (key.expires_at is None or key.expires_at > now)
-    }
+    return set(ids) - {key.id for key in tx.all(KEYS, ByIds(ids=list(ids))) if key.works_at(now)}
 
 
 def get_jobs(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, jobs.Job]:

@@ -2,12 +2,14 @@
 
 import hashlib
 from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
 
 from worklore import audit
 from worklore.access import rules
 from worklore.access.actors import insert_actor
 from worklore.access.lookup import organization_of
-from worklore.access.models import Actor, Caller, Scope, Standpoint
+from worklore.access.models import Actor, Caller, Environment, Scope, Standpoint, TokenAudience
 from worklore.access.statements import IDENTIFY, IdentifyParams, Identity
 from worklore.core.errors import Forbidden, InvalidInput, NotFound, Unauthenticated, within
 from worklore.core.ids import new_id, prefix_of
@@ -15,17 +17,41 @@ from worklore.core.values import Handle, Value, parse
 from worklore.graph import Tx, WriteTx
 
 USER_HEADER = "Worklore-User"
+EXPIRED = "This token has expired. Sign in again."
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    """What a bearer token said, once `sso` has verified it."""
+
+    issuer: str
+    subject: str
+    audience: TokenAudience
+    expires_at: datetime
 
 
 @dataclass(frozen=True, slots=True)
 class Credentials:
     hash: str
     user: str | None = None
+    token: Token | None = None
 
     @classmethod
     def of(cls, secret: str, user: str | None = None) -> "Credentials":
         # A secret is 256 random bits, so a fast hash protects it as well as a slow one.
         return cls(hashlib.sha256(secret.encode()).hexdigest(), user)
+
+    @classmethod
+    def of_token(cls, token: Token, user: str | None = None) -> "Credentials":
+        to = token.audience
+        hash = link_hash(to.organization, to.environment, token.issuer, token.subject)
+        return cls(hash, user, token)
+
+
+def link_hash(organization: str, environment: Environment, issuer: str, subject: str) -> str:
+    """What goes into it is no secret, so the prefix keeps it apart from every secret's hash."""
+    named = f"{organization} {environment} {issuer} {subject}"
+    return f"link:{hashlib.sha256(named.encode()).hexdigest()}"
 
 
 class _Guest(Value):
@@ -33,8 +59,7 @@ class _Guest(Value):
 
 
 def identify(tx: Tx, credentials: Credentials) -> Caller:
-    params = IdentifyParams(hash=credentials.hash, now=tx.now(), user=credentials.user)
-    return _read(tx, params)[0]
+    return _read(tx, credentials)[0]
 
 
 def identify_writer(tx: WriteTx, credentials: Credentials) -> Caller:
@@ -49,15 +74,7 @@ def identify_writer(tx: WriteTx, credentials: Credentials) -> Caller:
 
 def stand(tx: Tx, credentials: Credentials, scope: str | None, agent: str | None) -> Standpoint:
     """Identify the caller and place it in `scope`, or see that scope as `agent` would."""
-    params = IdentifyParams(
-        hash=credentials.hash,
-        now=tx.now(),
-        user=credentials.user,
-        stand=True,
-        scope=scope,
-        agent=agent,
-    )
-    caller, found = _read(tx, params)
+    caller, found = _read(tx, credentials, stand=True, scope=scope, agent=agent)
     previewed = found.actors[2]
     if agent is not None and not (
         previewed and previewed.is_agent and rules.may_see_actor(caller, previewed)
@@ -94,8 +111,23 @@ def _preview(caller: Caller, agent: Actor, scope: Scope) -> Caller:
     return viewer
 
 
-def _read(tx: Tx, params: IdentifyParams) -> tuple[Caller, Identity]:
+def _read(tx: Tx, credentials: Credentials, **place: Any) -> tuple[Caller, Identity]:
+    token = credentials.token
+    params = IdentifyParams(
+        hash=credentials.hash,
+        now=tx.now(),
+        user=credentials.user,
+        audience=token.audience.address if token else None,
+        **place,
+    )
+    if token and token.expires_at <= params.now:
+        raise Unauthenticated(EXPIRED)
     found = tx.first(IDENTIFY, params)
+    if found is None and token:
+        raise Unauthenticated(
+            f"This token leads to no active member in {token.audience.environment}. Ask an admin "
+            f"to link your subject: {token.subject}"
+        )
     if found is None:
         raise Unauthenticated(
             "This key is unknown, expired or revoked, or its actor is deactivated. Ask an admin."
@@ -110,6 +142,7 @@ def _read(tx: Tx, params: IdentifyParams) -> tuple[Caller, Identity]:
         newcomer=represented is not user,
         epoch=found.epoch,
         erasing=found.erasing,
+        until=token.expires_at if token else None,
     )
     return caller, found
 

@@ -4,12 +4,14 @@ import secrets
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from worklore import audit
 from worklore.access import rules
 from worklore.access.actors import record_change
 from worklore.access.authority import commands, require_command
 from worklore.access.identity import Credentials
-from worklore.access.lookup import get_actor, load_actors
-from worklore.access.models import PLATFORM, Actor, ApiKey, Caller, Environment
+from worklore.access.lookup import get_actor, keys_forbidden, load_actors
+from worklore.access.models import PLATFORM, Actor, ApiKey, Caller, Environment, Scope
+from worklore.access.roles import require_linked_admin
 from worklore.access.statements import (
     CHANGE_KEY,
     CREATE_KEY,
@@ -19,7 +21,7 @@ from worklore.access.statements import (
     CreateKeyParams,
 )
 from worklore.access.tree import lock_organization
-from worklore.core.errors import Conflict, InvalidInput, NotFound
+from worklore.core.errors import Conflict, Forbidden, InvalidInput, NotFound
 from worklore.core.ids import new_id
 from worklore.core.time import GivenInstant, iso
 from worklore.core.values import Input, Label, Ref
@@ -57,6 +59,11 @@ def create_key(tx: WriteTx, caller: Caller, new: NewKey) -> tuple[ApiKey, str]:
     require_command(tx, caller, actor, "issue a key")
     if actor.guest:
         raise InvalidInput("A guest has no keys. Make them a member first.", field="actor")
+    if not actor.is_agent and keys_forbidden(tx, actor.organization):
+        raise Forbidden(
+            "This organization forbids keys for people. Link them to single sign-on with userLink.",
+            field="actor",
+        )
     if new.expires_at and new.expires_at <= tx.now():
         raise InvalidInput("That time has passed. Give one in the future.", field="expiresAt")
     secret = new_secret()
@@ -86,6 +93,14 @@ def revoke_key(tx: WriteTx, caller: Caller, id: str) -> ApiKey:
     return _change(tx, caller, key, actor, "key.revoke", {"revokedAt": iso(tx.now())})
 
 
+def revoke_all(tx: WriteTx, caller: Caller, organization: Scope, keys: Sequence[ApiKey]) -> None:
+    """People's keys or links. Whoever calls this has decided that the caller may."""
+    for key in keys:
+        targets = (key.id, key.actor)
+        audit.record(tx, caller, "key.revoke", organization, *targets, every_environment=True)
+        tx.run(CHANGE_KEY, ChangeParams(id=key.id, changes={"revokedAt": iso(tx.now())}))
+
+
 def _locked(tx: WriteTx, caller: Caller, id: str) -> tuple[ApiKey, Actor]:
     lock_organization(tx, caller)
     if key := get_keys(tx, caller, [id]).get(id):
@@ -96,12 +111,11 @@ def _locked(tx: WriteTx, caller: Caller, id: str) -> tuple[ApiKey, Actor]:
 def _require_spare(tx: Tx, key: ApiKey, actor: Actor) -> None:
     """Nobody else can issue the operator a key, so it keeps a lasting one."""
     if actor.organization == PLATFORM and not any(
-        other.id != key.id
-        and other.environment is Environment.PRODUCTION
-        and not (other.revoked_at or other.expires_at)
-        for other in tx.all(KEYS_OF, ByIds(ids=[actor.id]))
+        other.id != key.id and other.is_lasting for other in tx.all(KEYS_OF, ByIds(ids=[actor.id]))
     ):
         raise Conflict("This is the operator's last lasting production key. Issue another first.")
+    if key.is_lasting_link:
+        require_linked_admin(tx, actor)
 
 
 def _change(

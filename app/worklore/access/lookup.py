@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from worklore.access import rules
-from worklore.access.models import Actor, Caller, Partition, Scope
-from worklore.access.statements import ACTORS, SCOPES, ActorsParams, ByRefs
+from worklore.access.models import Actor, Caller, Partition, Scope, SignOn
+from worklore.access.statements import ACTORS, SCOPES, SIGN_ON, ActorsParams, ByRefs
 from worklore.core.errors import NotFound
-from worklore.graph import Tx
+from worklore.graph import ById, Tx
 
 
 def load_scopes(tx: Tx, refs: Iterable[str]) -> dict[str, Scope]:
@@ -21,6 +21,15 @@ def load_actors(tx: Tx, organization: str, refs: Iterable[str]) -> dict[str, Act
     params = ActorsParams(organization=organization, refs=list(set(refs)))
     actors = tx.all(ACTORS, params) if params.refs else []
     return {ref: actor for actor in actors for ref in (actor.id, actor.handle)}
+
+
+def load_sign_on(tx: Tx, organization: str) -> SignOn | None:
+    return tx.first(SIGN_ON, ById(id=organization))
+
+
+def keys_forbidden(tx: Tx, organization: str) -> bool:
+    sign_on = load_sign_on(tx, organization)
+    return sign_on is not None and sign_on.keys_forbidden
 
 
 def get_scopes(tx: Tx, caller: Caller, refs: Iterable[str]) -> dict[str, Scope]:

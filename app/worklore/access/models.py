@@ -1,3 +1,4 @@
+from datetime import datetime
 from enum import StrEnum
 from functools import lru_cache
 from typing import Annotated, NamedTuple
@@ -161,6 +162,38 @@ class ApiKey(Value):
     created_by: str
     expires_at: Instant | None = None
     revoked_at: Instant | None = None
+    issuer: str | None = None
+    subject: str | None = None
+    """Set on a link, which has no secret: the issuer's tokens for this subject open it."""
+
+    def works_at(self, moment: datetime) -> bool:
+        return not self.revoked_at and (self.expires_at is None or self.expires_at > moment)
+
+    @property
+    def is_lasting(self) -> bool:
+        """Whether it is a way in to administer that will not close by itself."""
+        ends = self.revoked_at or self.expires_at
+        return self.environment is Environment.PRODUCTION and not ends
+
+    @property
+    def is_lasting_link(self) -> bool:
+        return self.is_lasting and self.subject is not None
+
+
+class TokenAudience(Value):
+    """One issuer's tokens for one audience lead to one environment of one organization."""
+
+    address: str
+    name: str
+    organization: str
+    environment: Environment
+    explorer: bool
+
+
+class SignOn(Value):
+    issuer: str
+    audiences: tuple[TokenAudience, ...]
+    keys_forbidden: bool
 
 
 class Caller(Value):
@@ -176,6 +209,8 @@ class Caller(Value):
     epoch: str
     erasing: tuple[str, ...] = ()
     """The organization's actors whose erasure is under way. Nothing of theirs is served."""
+    until: Instant | None = None
+    """When its token expires, if it came with one."""
 
     @property
     def erasing_users(self) -> list[str]:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from worklore import audit
 from worklore.access import rules
-from worklore.access.lookup import get_actor, get_scope, load_actors, load_scopes
+from worklore.access.lookup import get_actor, get_scope, keys_forbidden, load_actors, load_scopes
 from worklore.access.models import Actor, Caller, Role, Scope
-from worklore.access.statements import GRANT, GRANTS, REVOKE, RoleParams, ScopeGrant
+from worklore.access.statements import GRANT, GRANTS, KEYS_OF, REVOKE, RoleParams, ScopeGrant
 from worklore.access.tree import lock_organization
 from worklore.core.errors import Conflict, InvalidInput
 from worklore.core.values import Input, Ref
@@ -74,11 +74,25 @@ def _revoke(tx: WriteTx, caller: Caller, actor: Actor, scope: Scope, role: Role)
 
 
 def require_another_admin(tx: Tx, leaving: Actor) -> None:
-    grants = tx.all(GRANTS, ByIds(ids=[leaving.organization]))
-    ids = (grant.actor for grant in grants if grant.role is Role.ADMIN)
-    admins = load_actors(tx, leaving.organization, ids).values()
-    if {admin.id for admin in admins if not admin.deactivated_at} == {leaving.id}:
+    if _active_admins(tx, leaving.organization) == {leaving.id}:
         raise Conflict(f"{leaving.handle} is the last admin. Make somebody else one first.")
+    require_linked_admin(tx, leaving)
+
+
+def require_linked_admin(tx: Tx, leaving: Actor) -> None:
+    """Where keys are forbidden, an admin who cannot sign in is no admin."""
+    if not keys_forbidden(tx, leaving.organization):
+        return
+    keys = tx.all(KEYS_OF, ByIds(ids=list(_active_admins(tx, leaving.organization))))
+    if {key.actor for key in keys if key.is_lasting_link} == {leaving.id}:
+        raise Conflict(f"{leaving.handle} is the last admin who can sign in. Link another first.")
+
+
+def _active_admins(tx: Tx, organization: str) -> set[str]:
+    grants = tx.all(GRANTS, ByIds(ids=[organization]))
+    ids = (grant.actor for grant in grants if grant.role is Role.ADMIN)
+    admins = load_actors(tx, organization, ids).values()
+    return {admin.id for admin in admins if not admin.deactivated_at}
 
 
 def grants_on(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, list[ScopeGrant]]:

@@ -1,7 +1,16 @@
 from collections.abc import Sequence
 from typing import Any
 
-from worklore.access.models import Actor, ApiKey, Environment, Role, Scope, StoredPartition
+from worklore.access.models import (
+    Actor,
+    ApiKey,
+    Environment,
+    Role,
+    Scope,
+    SignOn,
+    StoredPartition,
+    TokenAudience,
+)
 from worklore.core.time import Instant
 from worklore.core.values import Input, Value
 from worklore.graph import ById, ByIds, Read, Write
@@ -11,6 +20,7 @@ class IdentifyParams(Input):
     hash: str
     now: Instant
     user: str | None
+    audience: str | None
     stand: bool = False
     scope: str | None = None
     agent: str | None = None
@@ -91,6 +101,11 @@ class CreateKeyParams(Input):
     hash: str
 
 
+class CreateSignOnParams(ById):
+    issuer: str
+    audiences: list[dict[str, Any]]
+
+
 IDENTIFY = Read("access/identify", params=IdentifyParams, row=Identity)
 
 SCOPES = Read("access/scopes", params=ByRefs, row=Scope)
@@ -118,3 +133,11 @@ KEYS = Read("access/keys", params=ByIds, row=ApiKey)
 KEYS_OF = Read("access/keys_of", params=ByIds, row=ApiKey)
 CREATE_KEY = Write("access/create_key", params=CreateKeyParams, row=str)
 CHANGE_KEY = Write("access/change_key", params=ChangeParams, row=ApiKey)
+KEY_BY_HASH = Read("access/key_by_hash", params=ByRefs, row=ApiKey)
+MEMBERS_KEYS = Read("access/members_keys", params=ById, row=ApiKey)
+
+SIGN_ON = Read("access/sign_on", params=ById, row=SignOn)
+AUDIENCES = Read("access/audiences", params=ByRefs, row=TokenAudience)
+CREATE_SIGN_ON = Write("access/create_sign_on", params=CreateSignOnParams, row=str)
+CHANGE_SIGN_ON = Write("access/change_sign_on", params=ChangeParams, row=str)
+CLEAR_SIGN_ON = Write("access/clear_sign_on", params=ById, row=str)

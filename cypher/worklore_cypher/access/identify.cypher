@@ -4,6 +4,11 @@ CYPHER 5
 MATCH (key:ApiKey {hash: $hash})-[:KEY_OF]->(actor)
 WHERE key.revokedAt IS NULL AND coalesce(key.expiresAt > $now, true)
   AND actor.deactivatedAt IS NULL
+  // A token was verified some time ago, so its audience must still lead here.
+  AND CASE WHEN $audience IS NULL THEN true ELSE EXISTS {
+    MATCH (audience:TokenAudience {address: $audience})
+    WHERE audience.organization = actor.organization AND audience.environment = key.environment
+  } END
 MATCH (tenant:Scope {id: actor.organization})
 WHERE tenant.deletedAt IS NULL
 MATCH (whole:Store {id: 'store'})

@@ -1,0 +1,3 @@
+CYPHER 5
+MATCH (signOn:SignOn {organization: $id})
+SET signOn += $changes
