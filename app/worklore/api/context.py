@@ -3,7 +3,6 @@
 import asyncio
 import threading
 from collections.abc import Awaitable, Callable, Hashable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -16,6 +15,7 @@ from worklore.access import Caller, Credentials
 from worklore.api.watching import Watcher
 from worklore.core import limits
 from worklore.core.errors import LimitExceeded
+from worklore.fairness import FairPool, Limiter
 from worklore.gate.upkeep.usage import UseCounter
 from worklore.graph import Graph, Tx, WriteTx
 from worklore.index import Index
@@ -37,9 +37,11 @@ class Services:
     catalog: Index[Item]
     composer: Composer
     chat: Chat | None
+    limiter: Limiter
     # Apart, so that a queue of slow writes never holds up a read.
-    readers: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(32, "read"))
-    writers: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(32, "write"))
+    readers: FairPool = field(default_factory=lambda: FairPool(48, "read"))
+    writers: FairPool = field(default_factory=lambda: FairPool(48, "write"))
+    stopping: threading.Event = field(default_factory=threading.Event)
 
     @cached_property
     def watcher(self) -> Watcher:

@@ -1,8 +1,6 @@
 """What a caller learns of an error: a code of the contract, and never our internals."""
 
 import logging
-import secrets
-import traceback
 from typing import Any
 
 from graphql import FieldNode, GraphQLError
@@ -10,6 +8,7 @@ from pydantic.alias_generators import to_camel
 
 from worklore.access import USER_HEADER
 from worklore.core.errors import Forbidden, PolicyViolation, WorkloreError
+from worklore.telemetry import Call, current_call, log_fault
 
 log = logging.getLogger(__name__)
 
@@ -17,6 +16,7 @@ _LONGEST = 600
 
 
 def format_error(error: Exception) -> dict[str, Any]:
+    call = current_call() or Call()
     formatted: dict[str, Any] = {}
     cause: BaseException | None = error
     if isinstance(error, GraphQLError):
@@ -31,14 +31,11 @@ def format_error(error: Exception) -> dict[str, Any]:
     elif cause is None or (isinstance(cause, GraphQLError) and cause.nodes):
         message, extensions = _shortened(formatted["message"]), {"code": "INVALID_INPUT"}
     else:
-        request = secrets.token_hex(8)
-        # Where it failed, but not its message, which may quote a tenant's text.
-        frames = "".join(traceback.format_tb(cause.__traceback__))
-        code = getattr(cause, "code", "")
-        log.error("Request %s failed with %s %s\n%s", request, type(cause).__name__, code, frames)
-        log.debug("Request %s: %s", request, cause)
-        message = f"Something failed on our side. The server's log has request {request}."
-        extensions = {"code": "INTERNAL", "requestId": request}
+        log_fault(log, f"Request {call.id}", cause)
+        message = f"Something failed on our side. The server's log has request {call.id}."
+        extensions = {"code": "INTERNAL", "requestId": call.id}
+    if call.outcome == "OK" or extensions["code"] == "INTERNAL":
+        call.outcome = extensions["code"]
     message = message.encode(errors="replace").decode()
     return formatted | {"message": message, "extensions": extensions}
 

@@ -1,22 +1,23 @@
 """GraphQL over HTTP, as the graphql-http specification has it."""
 
 from collections.abc import Mapping
+from contextlib import ExitStack
 from typing import Any
 
 import graphql
 import orjson
-from cachetools import LRUCache
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
+from worklore import telemetry
 from worklore.access import USER_HEADER, Credentials
 from worklore.api import sse
+from worklore.api.admission import Admission
 from worklore.api.context import Context, Services
 from worklore.api.execution import (
     Answer,
     Parameters,
-    authenticate,
     execute,
     failure,
     loads,
@@ -24,8 +25,16 @@ from worklore.api.execution import (
 )
 from worklore.api.operations import Malformed, prepare
 from worklore.core import limits
-from worklore.core.errors import InvalidInput, LimitExceeded, Unauthenticated, WorkloreError
+from worklore.core.errors import (
+    InvalidInput,
+    LimitExceeded,
+    Throttled,
+    Unauthenticated,
+    WorkloreError,
+)
 from worklore.core.values import parse
+from worklore.fairness import Pass
+from worklore.telemetry import Call
 
 JSON = "application/json"
 GRAPHQL_JSON = "application/graphql-response+json"
@@ -50,23 +59,33 @@ def credentials_of(headers: Mapping[str, str]) -> Credentials:
 
 
 class GraphQLEndpoint:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, admission: Admission) -> None:
         self._services = services
-        # A key that worked before is checked by the statement that does its request's work, which
-        # saves a round trip. Any other is checked first, so a stranger cannot make us work.
-        self._familiar: LRUCache[str, bool] = LRUCache(100_000)
+        self._admission = admission
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request = Request(scope, receive)
+        with telemetry.operation() as call, ExitStack() as held:
+            try:
+                response = await self._respond(Request(scope, receive), call, held)
+            except ClientDisconnect:
+                call.outcome = "DISCONNECTED"
+                return
+            await response(scope, receive, send)
+
+    async def _respond(self, request: Request, call: Call, held: ExitStack) -> ASGIApp:
         media_type = GRAPHQL_JSON if GRAPHQL_JSON in request.headers.get("accept", "") else JSON
         status, headers = 200, {"cache-control": "no-store"}
         try:
-            body = await self._answer(request)
+            body = await self._answer(request, call, held)
         except ClientDisconnect:
-            return
+            raise
         except Unauthenticated as error:
+            call.outcome = error.code
             status, body = 401, failure(error)
             headers["www-authenticate"] = "Bearer"
+        except Throttled as error:
+            status, body = 429, failure(error)
+            headers["retry-after"] = str(error.seconds)
         except Refusal as refusal:
             status, body = refusal.status, failure(refusal.error)
             headers |= refusal.headers
@@ -76,32 +95,27 @@ class GraphQLEndpoint:
                 code = body["errors"][0]["extensions"]["code"]
                 status = {"UNAVAILABLE": 503, "INTERNAL": 500}.get(code, 400)
         if isinstance(body, sse.EventStream):
-            await body(scope, receive, send)
-            return
-        response = Response(orjson.dumps(body), status, headers, f"{media_type}; charset=utf-8")
-        await response(scope, receive, send)
+            return body
+        return Response(orjson.dumps(body), status, headers, f"{media_type}; charset=utf-8")
 
-    async def _answer(self, request: Request) -> Answer | sse.EventStream:
+    async def _answer(
+        self, request: Request, call: Call, held: ExitStack
+    ) -> Answer | sse.EventStream:
         context = Context(self._services, credentials_of(request.headers))
-        key = context.credentials.hash
         if len(request.headers.getlist(USER_HEADER)) > 1:
             raise InvalidInput("Send it once.", field=USER_HEADER)
-        if not self._familiar.get(key):
-            await authenticate(context)
-            self._familiar[key] = True
+        # Only this process can set it: an MCP tool that has begun is never cut off by a rate.
+        counted = not request.scope.get("continues")
+        admitted = held.enter_context(await self._admission.admit(context, call, counted=counted))
         try:
-            return await _execute(request, context)
+            return await _execute(request, context, await _parameters(request, admitted), call)
         finally:
-            try:
-                if not context.authenticated:  # no answer leaves before the graph accepts the key
-                    await authenticate(context)
-            except Unauthenticated:
-                self._familiar.pop(key, None)
-                raise
+            await self._admission.confirm(context)
 
 
-async def _execute(request: Request, context: Context) -> Answer | sse.EventStream:
-    given = await _parameters(request)
+async def _execute(
+    request: Request, context: Context, given: Parameters, call: Call
+) -> Answer | sse.EventStream:
     accepted = request.headers.get("accept", "")
     may_stream = sse.MEDIA_TYPE in accepted
     must_stream = may_stream and "json" not in accepted
@@ -111,6 +125,7 @@ async def _execute(request: Request, context: Context) -> Answer | sse.EventStre
         if must_stream:
             return sse.EventStream(sse.refusing(error))
         raise
+    operation.describe(call)
     kind = operation.definition.operation
     if request.method == "GET" and kind is graphql.OperationType.MUTATION:
         raise Refusal(405, InvalidInput("A mutation cannot use GET. Use POST."), allow="POST")
@@ -125,22 +140,25 @@ async def _execute(request: Request, context: Context) -> Answer | sse.EventStre
     return await execute(context, given, operation)
 
 
-async def _parameters(request: Request) -> Parameters:
+async def _parameters(request: Request, admitted: Pass) -> Parameters:
     if request.method == "POST" and not request.headers.get("content-type", "").startswith(JSON):
         raise Refusal(415, InvalidInput(f"Send the header `Content-Type: {JSON}`."))
     try:
         if request.method == "POST":
-            return parse(Parameters, loads(await _body(request)))
+            return parse(Parameters, loads(await _body(request, admitted)))
         given: dict[str, Any] = dict(request.query_params)
         given |= {name: loads(given[name]) for name in given.keys() & {"variables", "extensions"}}
         return parse(Parameters, given)
+    except Throttled:
+        raise
     except (InvalidInput, LimitExceeded) as error:
         raise Refusal(400, error) from None
 
 
-async def _body(request: Request) -> bytearray:
+async def _body(request: Request, admitted: Pass) -> bytearray:
     body = bytearray()
     async for chunk in request.stream():
+        admitted.carry(len(chunk))
         body += chunk
         if len(body) > limits.BODY_BYTES:
             message = f"The body is over {limits.BODY_BYTES:,} bytes. Use several requests."

@@ -20,6 +20,7 @@ from graphql import (
 from worklore.api.schema import executable
 from worklore.core import limits
 from worklore.core.errors import InvalidInput, LimitExceeded
+from worklore.telemetry import Call
 
 ROOT_COST = 500
 """What a top-level field costs before its answer, since each may be a search or a commit."""
@@ -39,6 +40,7 @@ class Malformed(Exception):
 class _Field:
     """What a selected field's cost depends on."""
 
+    name: str
     sizes: tuple[graphql.ValueNode, ...]
     """Its `first` or `input` argument."""
     default_size: int | None
@@ -51,6 +53,11 @@ class Operation:
     document: DocumentNode
     definition: OperationDefinitionNode
     fields: tuple[_Field, ...]
+
+    def describe(self, call: Call) -> None:
+        names = {field.name for field in self.fields}
+        call.kind = self.definition.operation.value
+        call.field = names.pop() if len(names) == 1 else "several"
 
 
 def prepare(query: str, name: str | None, variables: Mapping[str, Any]) -> Operation:
@@ -153,11 +160,12 @@ class _Walk:
     def _field(self, node: FieldNode, parent: Any, depth: int) -> _Field:
         declared = executable.get_field(parent, node.name.value)
         if not (declared and node.selection_set):
-            return _Field((), None, False, ())
+            return _Field(node.name.value, (), None, False, ())
         named = graphql.get_named_type(declared.type)
         sized = declared.args.keys() & {"first", "input"}
         is_list = graphql.is_list_type(graphql.get_nullable_type(declared.type))
         return _Field(
+            name=node.name.value,
             sizes=tuple(given.value for given in node.arguments or () if given.name.value in sized),
             default_size=20 if sized else None,
             # Validation bounds how deep introspection goes, and the schema bounds its lists.

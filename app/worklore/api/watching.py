@@ -1,6 +1,7 @@
 """One poll of the graph on behalf of all of a process's subscriptions."""
 
 import asyncio
+import contextvars
 import logging
 import time
 from collections.abc import Iterator
@@ -54,7 +55,8 @@ class Watcher:
         watch = Watch(caller, chain, head)
         self._watches.add(watch)
         if self._polling is None or self._polling.done():
-            self._polling = asyncio.create_task(self._poll())
+            # It outlives this request, and works for every tenant.
+            self._polling = asyncio.create_task(self._poll(), context=contextvars.Context())
         try:
             yield watch
         finally:

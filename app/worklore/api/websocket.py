@@ -9,16 +9,19 @@ import orjson
 from starlette.types import Receive, Scope, Send
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from worklore import telemetry
 from worklore.access import USER_HEADER, Credentials
+from worklore.api.admission import Admission
 from worklore.api.context import Context, Services
 from worklore.api.errors import format_error
-from worklore.api.execution import Parameters, authenticate, failure, loads, streaming
+from worklore.api.execution import Parameters, failure, loads, streaming
 from worklore.api.http import credentials_of
 from worklore.api.operations import prepare
 from worklore.api.sse import SEND_SECONDS
 from worklore.core import limits
 from worklore.core.errors import InvalidInput, LimitExceeded
 from worklore.core.values import Value, at_most, parse
+from worklore.telemetry import Call
 
 PROTOCOL = "graphql-transport-ws"
 INIT_SECONDS = 10
@@ -42,17 +45,20 @@ class _Close(Exception):
 
 
 class WebSocketEndpoint:
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, admission: Admission) -> None:
         self._services = services
+        self._admission = admission
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with suppress(*_GONE):
-            await _Connection(self._services, WebSocket(scope, receive, send)).serve()
+            socket = WebSocket(scope, receive, send)
+            await _Connection(self._services, self._admission, socket).serve()
 
 
 class _Connection:
-    def __init__(self, services: Services, socket: WebSocket) -> None:
+    def __init__(self, services: Services, admission: Admission, socket: WebSocket) -> None:
         self._services = services
+        self._admission = admission
         self._socket = socket
         self._credentials: Credentials | None = None
         self._operations: dict[str, asyncio.Task[None]] = {}
@@ -66,7 +72,7 @@ class _Connection:
                 raise _Close(4406, f"Ask for the subprotocol {PROTOCOL}.")
             async with self._deadline:
                 while True:
-                    await self._handle(await self._receive())
+                    await self._handle(*await self._receive())
         except _Close as close:
             await self._socket.close(close.code, close.reason)
         except TimeoutError:
@@ -78,7 +84,7 @@ class _Connection:
                 task.cancel()
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    async def _receive(self) -> _Message:
+    async def _receive(self) -> tuple[_Message, int]:
         frame = await self._socket.receive()
         if frame["type"] == "websocket.disconnect":
             raise WebSocketDisconnect
@@ -87,20 +93,22 @@ class _Connection:
         if self._credentials is None and len(text) > _STRANGER_CHARACTERS:
             raise _Close(4400, "The message is too long. Send connection_init first.")
         try:
-            return parse(_Message, loads(text))
+            return parse(_Message, loads(text)), len(text)
         except (InvalidInput, LimitExceeded) as error:
             raise _Close(4400, str(error)) from None
 
-    async def _handle(self, message: _Message) -> None:
+    async def _handle(self, message: _Message, size: int) -> None:
         match message:
             case _Message(type="connection_init"):
-                await self._initialise(message.payload or {})
+                with telemetry.operation() as call:
+                    call.kind, call.field = "connection", "connection_init"
+                    await self._initialise(message.payload or {}, call)
             case _Message(type="ping"):
                 await self._send(type="pong")
             case _Message(type="pong"):
                 pass
             case _Message(type="subscribe", id=str(id), payload=dict(payload)):
-                await self._start(id, payload)
+                await self._start(id, payload, size)
             case _Message(type="complete", id=str(id)):
                 if task := self._operations.pop(id, None):
                     task.cancel()
@@ -108,7 +116,7 @@ class _Connection:
             case _:
                 raise _Close(4400, f"This {message.type} message lacks its id or its payload.")
 
-    async def _initialise(self, payload: Mapping[str, Any]) -> None:
+    async def _initialise(self, payload: Mapping[str, Any], call: Call) -> None:
         if self._credentials is not None:
             raise _Close(4429, "Too many initialisation requests")
         try:
@@ -116,17 +124,19 @@ class _Connection:
                 raise InvalidInput("Send it once.", field=USER_HEADER)
             # The real headers win, since a gateway may have set them to pin the user.
             credentials = credentials_of(_headers_in(payload) | dict(self._socket.headers))
-            await authenticate(Context(self._services, credentials))
+            context = Context(self._services, credentials)
+            with await self._admission.admit(context, call):
+                await self._admission.confirm(context)
         except Exception as error:
             refusal = format_error(error)
             code = refusal["extensions"]["code"]
-            status = {"UNAVAILABLE": 1013, "INTERNAL": 4500}.get(code, 4403)
+            status = {"UNAVAILABLE": 1013, "LIMIT_EXCEEDED": 1013, "INTERNAL": 4500}.get(code, 4403)
             raise _Close(status, f"{code}: {refusal['message']}") from None
         self._credentials = credentials
         self._deadline.reschedule(None)
         await self._send(type="connection_ack")
 
-    async def _start(self, id: str, payload: Mapping[str, Any]) -> None:
+    async def _start(self, id: str, payload: Mapping[str, Any], size: int) -> None:
         if self._credentials is None:
             raise _Close(4401, "Unauthorized")
         if id in self._operations:
@@ -136,21 +146,25 @@ class _Connection:
             await self._send(type="error", id=id, payload=failure(error)["errors"])
             return
         context = Context(self._services, self._credentials)
-        self._operations[id] = asyncio.create_task(self._run(id, context, payload))
+        self._operations[id] = asyncio.create_task(self._run(id, context, payload, size))
 
-    async def _run(self, id: str, context: Context, payload: Mapping[str, Any]) -> None:
+    async def _run(self, id: str, context: Context, payload: Mapping[str, Any], size: int) -> None:
         last: dict[str, Any] = {"type": "complete"}
-        try:
-            await authenticate(context)
-            given = parse(Parameters, payload)
-            operation = prepare(given.query, given.operation_name, given.variables or {})
-            async with streaming(context, given, operation) as answers:
-                async for answer in answers:
-                    await self._send(type="next", id=id, payload=answer)
-        except WebSocketDisconnect:
-            return
-        except Exception as error:
-            last = {"type": "error", "payload": failure(error)["errors"]}
+        with telemetry.operation() as call:
+            try:
+                with await self._admission.admit(context, call) as admitted:
+                    admitted.carry(size)
+                    await self._admission.confirm(context)
+                    given = parse(Parameters, payload)
+                    operation = prepare(given.query, given.operation_name, given.variables or {})
+                    operation.describe(call)
+                    async with streaming(context, given, operation) as answers:
+                        async for answer in answers:
+                            await self._send(type="next", id=id, payload=answer)
+            except WebSocketDisconnect:
+                return
+            except Exception as error:
+                last = {"type": "error", "payload": failure(error)["errors"]}
         del self._operations[id]
         with suppress(WebSocketDisconnect):
             await self._send(id=id, **last)

@@ -20,6 +20,11 @@ class WorkloreError(Exception):
         """The input at fault, such as `items[3].text`."""
         return self.details.get("field")
 
+    @property
+    def retry_after(self) -> float | None:
+        """Seconds to wait before sending it again, if the server or a proxy named them."""
+        return self.details.get("retryAfter")
+
 
 class Unauthenticated(WorkloreError):
     """The key is missing, unknown, expired or revoked."""

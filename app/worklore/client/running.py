@@ -5,10 +5,11 @@ import os
 import random
 import time
 from collections.abc import AsyncIterator, Generator, Iterator
-from itertools import count
 from typing import Any, Self, TypeVar
 
 import msgspec
+from urllib3 import Retry
+from urllib3.exceptions import InvalidHeader
 
 from worklore.client.errors import (
     InvalidInput,
@@ -30,7 +31,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 0.2, 5.0
 
 
 class Connection:
-    def __init__(self, url: str | None, key: str | None, retries: int) -> None:
+    def __init__(self, url: str | None, key: str | None, retries: int, timeout: float) -> None:
         url = url or os.environ.get("WORKLORE_URL") or DEFAULT_URL
         self.url = url.rstrip("/").removesuffix("/graphql")
         self.user: str | None = None
@@ -41,6 +42,8 @@ class Connection:
             raise Unauthenticated("The key holds characters that no key has. Copy it again.")
         self._headers = {"Authorization": f"Bearer {key}", "Content-Type": "application/json"}
         self._retries = retries
+        self._patience = timeout if retries else 0
+        """How long one request may spend waiting as `Retry-After` asks."""
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} at {self.url}{f' for {self.user}' if self.user else ''}>"
@@ -72,15 +75,24 @@ class Connection:
 
     def _attempts(self, request: Request) -> Generator[bytes | float, Any, dict[str, Any]]:
         body = _encode(request)
-        for attempt in count():
+        attempt, patience = 0, self._patience
+        while True:
             try:
                 return _decode((yield body))
+            except LimitExceeded as error:  # with a wait, nothing ran, so even a write is repeated
+                if not error.retry_after or error.retry_after > patience:
+                    raise
+                pause = error.retry_after * random.uniform(1, 1.25)  # or all return at once
             except Unavailable as error:
                 harmless = request.repeatable or isinstance(error, Unreachable)
                 if attempt >= self._retries or isinstance(error, Timeout) or not harmless:
                     raise
-            yield min(_FIRST_PAUSE * 2**attempt, _LONGEST_PAUSE) * random.uniform(0.5, 1)
-        raise AssertionError("count() has no end")
+                if (asked := error.retry_after or 0) > max(patience, 0):
+                    raise
+                pause = min(_FIRST_PAUSE * 2**attempt, _LONGEST_PAUSE) * random.uniform(0.5, 1)
+                pause, attempt = max(pause, asked), attempt + 1
+            patience -= pause
+            yield pause
 
 
 class Blocking(Connection):
@@ -92,7 +104,7 @@ class Blocking(Connection):
         timeout: float = 120,
         retries: int = 2,
     ) -> None:
-        super().__init__(url, key, retries)
+        super().__init__(url, key, retries, timeout)
         self._http = Http(self.url, timeout)
 
     def run(self, plan: Plan[T]) -> T:
@@ -138,7 +150,7 @@ class Awaiting(Connection):
         retries: int = 2,
         transport: AsyncTransport | None = None,
     ) -> None:
-        super().__init__(url, key, retries)
+        super().__init__(url, key, retries, timeout)
         self._http = transport or AsyncHttp(self.url, timeout)
 
     async def run(self, plan: Plan[T]) -> T:
@@ -198,10 +210,18 @@ class _Body(msgspec.Struct):
     errors: list[dict[str, Any]] = []
 
 
+def _seconds(retry_after: str | None) -> float | None:
+    """The header holds seconds or a date."""
+    try:
+        return max(Retry().parse_retry_after(retry_after), 1) if retry_after else None
+    except InvalidHeader:
+        return None
+
+
 def _decode(outcome: Answer | Unavailable) -> dict[str, Any]:
     if isinstance(outcome, Unavailable):
         raise outcome
-    status, content = outcome
+    status, content, retry_after = outcome
     try:
         body = msgspec.json.decode(content, type=_Body)
     except msgspec.DecodeError:
@@ -215,5 +235,8 @@ def _decode(outcome: Answer | Unavailable) -> dict[str, Any]:
     if status == 413:
         raise LimitExceeded("A proxy refused the request as too large. Send less at a time.")
     if status in (429, 502, 503, 504):
-        raise Unavailable(f"A proxy in front of Worklore answered HTTP {status}. Try again later.")
+        message = f"A proxy in front of Worklore answered HTTP {status}. Try again later."
+        wait = _seconds(retry_after)
+        kind = LimitExceeded if wait and status == 429 else Unavailable
+        raise kind(message, {"retryAfter": wait} if wait else None)
     raise WorkloreError(f"The answer (HTTP {status}) is not Worklore's. Check WORKLORE_URL.")

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 from urllib.parse import unquote
 from urllib.request import getproxies, proxy_bypass
 
@@ -18,12 +18,16 @@ if TYPE_CHECKING:
     import aiohttp
 
 Headers = Mapping[str, str]
-Answer = tuple[int, bytes]
-"""A status and a body."""
 
 _CONNECT_SECONDS = 5
 _CONNECTIONS = 64
 _LOOPBACK = ("127.0.0.1", "localhost", "[::1]")
+
+
+class Answer(NamedTuple):
+    status: int
+    body: bytes
+    retry_after: str | None = None
 
 
 class AsyncTransport(Protocol):
@@ -90,7 +94,7 @@ class Http(_Endpoint):
             raise self._late() from None
         except HTTPError as error:
             raise self._broken(error) from None
-        return response.status, response.data
+        return Answer(response.status, response.data, response.headers.get("retry-after"))
 
     def close(self) -> None:
         if pools := vars(self).pop("_pools", None):
@@ -123,7 +127,8 @@ class AsyncHttp(_Endpoint):
             async with self._sessions[loop].post(
                 self._url, data=body, headers=headers, allow_redirects=False
             ) as response:
-                return response.status, await response.read()
+                wait = response.headers.get("retry-after")
+                return Answer(response.status, await response.read(), wait)
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             raise self._unreachable(error) from None
         except TimeoutError:

@@ -57,6 +57,14 @@ class LimitExceeded(WorkloreError):
     code = "LIMIT_EXCEEDED"
 
 
+class Throttled(LimitExceeded):
+    """Refused before any of it ran, so the same request may be sent again after the wait."""
+
+    def __init__(self, reason: str, seconds: int) -> None:
+        super().__init__(f"This {reason}. Try again in {seconds} s.", retry_after=seconds)
+        self.seconds = seconds
+
+
 class Unavailable(WorkloreError):
     code = "UNAVAILABLE"
 

@@ -9,6 +9,13 @@ QUERY_ALIASES = 100
 QUERY_COST = 250_000
 PAGE_SIZE = 1_000
 
+# A caller. The rates, in requests a second, are defaults that settings replace.
+KEY_RATE = 5_000
+ORGANIZATION_RATE = 10_000
+BURST_SECONDS = 10
+REQUESTS_AT_ONCE = 2_000
+BYTES_AT_ONCE = 256_000_000
+
 # A value
 TEXT_BYTES = 1_000_000
 NOTE_BYTES = 10_000

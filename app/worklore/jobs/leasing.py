@@ -66,6 +66,12 @@ def fail(tx: WriteTx, job: Job, every: timedelta | None, error: Exception) -> No
         _save(tx, job, error=reason, lease=None, due_at=due_at)
 
 
+def release(tx: WriteTx, job: Job) -> None:
+    """Give up a step, which then has no effect and does not count as an attempt."""
+    if _still_held(tx, job):
+        _save(tx, job, lease=None, attempts=job.attempts - 1, due_at=tx.now())
+
+
 def _lock(tx: WriteTx, id: str) -> Job | None:
     return next(iter(tx.run(LOCK, ById(id=id))), None)
 

@@ -2,15 +2,15 @@
 
 import logging
 import threading
-import traceback
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from worklore.core.errors import Unavailable
 from worklore.graph import ByIds, Graph, Tx, WriteTx
 from worklore.jobs import leasing
 from worklore.jobs.models import Handler, Job, JobState, Schedule
 from worklore.jobs.statements import DUE, JOBS, SCHEDULE, DueParams, SchedulesParams
+from worklore.telemetry import log_fault, metrics
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +37,7 @@ class Worker:
         self._turn = threading.RLock()
         self._bell = threading.Event()
         self._stopping = False
+        self._leased: Job | None = None
 
     @contextmanager
     def started(self) -> Iterator["Worker"]:
@@ -48,9 +49,21 @@ class Worker:
             yield self
         finally:
             _bells.discard(self._bell)
-            self._stopping = True
-            self._bell.set()
-            thread.join(_STOP_SECONDS)  # a slower step is abandoned, as in a kill
+            self.stop()
+            thread.join(_STOP_SECONDS)
+            if job := self._leased:  # a slower step is abandoned, for another server to redo
+                leaving = threading.Thread(target=self._hand_back, args=(job,), daemon=True)
+                leaving.start()
+                leaving.join(_STOP_SECONDS)  # the step may hold the job's lock
+
+    def stop(self) -> None:
+        """Begin no further step."""
+        self._stopping = True
+        self._bell.set()
+
+    def _hand_back(self, job: Job) -> None:
+        with suppress(Unavailable):  # then the lease runs out, as after a kill
+            self._graph.write(lambda tx: leasing.release(tx, job))
 
     @contextmanager
     def paused(self) -> Iterator[None]:
@@ -92,7 +105,7 @@ class Worker:
             except Unavailable:
                 log.debug("Background work waits for the database")
             except Exception as error:
-                _report("Looking for a job", error)
+                log_fault(log, "Looking for a job", error)
             # The bell rings before the job's transaction commits, so look again soon, and then
             # less and less often.
             if self._bell.wait(pause):
@@ -114,12 +127,18 @@ class Worker:
         job = self._graph.write(lambda tx: leasing.claim(tx, id, every, early=early))
         if job is None:
             return None
+        self._leased = job
         try:
             handler = self._handlers[kind]
-            return self._graph.write(lambda tx: leasing.advance(tx, job, every, handler))
+            advanced = self._graph.write(lambda tx: leasing.advance(tx, job, every, handler))
+            metrics.job_steps(kind, "done").inc()
+            return advanced
         except Exception as error:
             failure = error
-        _report(f"Attempt {job.attempts} at {id}", failure)
+        finally:
+            self._leased = None
+        metrics.job_steps(kind, "failed").inc()
+        log_fault(log, f"Attempt {job.attempts} at {id}", failure)
         self._graph.write(lambda tx: leasing.fail(tx, job, every, failure))
         return None
 
@@ -130,10 +149,3 @@ class Worker:
             for kind, schedule in sorted(self._schedules.items())
         ]
         tx.run(SCHEDULE, SchedulesParams(schedules=planned))
-
-
-def _report(what: str, error: Exception) -> None:
-    # Where it failed, but not its message, which may quote a tenant's text.
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    log.error("%s failed with %s\n%s", what, type(error).__name__, frames)
-    log.debug("%s: %s", what, error)

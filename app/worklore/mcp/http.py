@@ -38,8 +38,13 @@ class _InProcess:
         self.credentials = [(name, value) for name, value in headers if name in _CREDENTIALS]
         self.status: int | None = None
         """That of the last answer."""
+        self.throttled: Answer | None = None
+        """The refusal of the first call, which is then that of the whole request."""
+        self._admitted = False
 
     async def post(self, body: bytes, headers: Headers) -> Answer:
+        if self.throttled:
+            return self.throttled
         sent: list[Message] = []
 
         async def receive() -> Message:
@@ -49,9 +54,16 @@ class _InProcess:
             sent.append(message)
 
         forwarded = [*self.credentials, (b"content-type", b"application/json")]
-        await self._graphql({"type": "http", "method": "POST", "headers": forwarded}, receive, send)
+        request = {"type": "http", "method": "POST", "headers": forwarded}
+        # One MCP request counts once against a rate, however many operations it takes.
+        await self._graphql({**request, "continues": self._admitted}, receive, send)
         status = self.status = sent[0]["status"]
-        return status, b"".join(message["body"] for message in sent[1:])
+        answer = Answer(status, b"".join(message["body"] for message in sent[1:]))
+        if status != 429:
+            self._admitted = True
+        elif not self._admitted:
+            self.throttled = answer
+        return answer
 
     async def close(self) -> None:
         """It holds nothing open."""
@@ -113,8 +125,8 @@ def _visit_of(context: Context) -> Visit:
 def _refusal(error: WorkloreError) -> JSONResponse:
     statuses = {"UNAUTHENTICATED": 401, "FORBIDDEN": 403, "UNAVAILABLE": 503, "INTERNAL": 500}
     failure = {"code": -32600, "message": str(error), "data": {"code": error.code}}
-    return JSONResponse(
-        {"jsonrpc": "2.0", "id": None, "error": failure},
-        statuses.get(error.code, 400),
-        {"www-authenticate": "Bearer"} if isinstance(error, Unauthenticated) else None,
-    )
+    body = {"jsonrpc": "2.0", "id": None, "error": failure}
+    if wait := error.retry_after:
+        return JSONResponse(body, 429, {"retry-after": str(wait)})
+    headers = {"www-authenticate": "Bearer"} if isinstance(error, Unauthenticated) else None
+    return JSONResponse(body, statuses.get(error.code, 400), headers)

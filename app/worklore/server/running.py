@@ -57,7 +57,7 @@ def running_on(
         Forgetter(services).started(),
     ):
         config = uvicorn.Config(
-            create_app(services),
+            create_app(services, settings),
             log_config=None,
             log_level="warning",
             access_log=False,  # a GET's query string may hold a tenant's text
@@ -66,6 +66,7 @@ def running_on(
             ws_max_size=limits.BODY_BYTES,
             ws_per_message_deflate=False,  # or a stranger's few bytes could unpack to megabytes
             timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+            timeout_lame_duck=settings.shutdown_delay_seconds,
             timeout_graceful_shutdown=DRAIN_SECONDS,
         )
         web = uvicorn.Server(config)
@@ -80,6 +81,8 @@ def running_on(
                     raise StartupError("The web server stopped while starting. See the log above.")
             yield Server(url, settings.data_dir / OPERATOR_KEY, services, upkeep, thread)
         finally:
+            services.stopping.set()  # readiness turns first
+            upkeep.stop()
             services.watcher.close()  # a subscription would never drain by itself
             web.should_exit = True
             thread.join()

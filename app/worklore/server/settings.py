@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeVar
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from worklore.core import limits
 from worklore.core.errors import StartupError
 
 S = TypeVar("S", bound=BaseSettings)
@@ -19,6 +20,13 @@ class Settings(BaseSettings):
     port: int = Field(8484, ge=0, le=65_535)
     workers: int = Field(1, ge=1, le=60)  # Windows cannot wait on many more
     log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_format: Literal["auto", "json", "text"] = "auto"
+    log_requests: bool = False
+    metrics_token: SecretStr = SecretStr("")
+    shutdown_delay_seconds: int = Field(0, ge=0, le=20)
+    key_rate: float = Field(limits.KEY_RATE, ge=0, allow_inf_nan=False)
+    organization_rate: float = Field(limits.ORGANIZATION_RATE, ge=0, allow_inf_nan=False)
+    burst_seconds: float = Field(limits.BURST_SECONDS, gt=0, le=86_400)
     index_megabytes: int = Field(1024, ge=1)
 
     neo4j_uri: str | None = None

@@ -1,6 +1,5 @@
 """Bringing up everything that requests need, and taking it down again in order."""
 
-import logging
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,10 +9,11 @@ from pathlib import Path
 from pydantic import SecretStr
 from threadpoolctl import threadpool_limits
 
-from worklore import access, knowledge
+from worklore import access, knowledge, telemetry
 from worklore.api import Services
 from worklore.core.errors import StartupError, Unavailable
 from worklore.core.time import Clock, utc_now
+from worklore.fairness import Limiter, Rates
 from worklore.graph import Graph, migrate
 from worklore.graph.managed import ManagedNeo4j
 from worklore.providers import ModelSettings, open_chat, open_embedder
@@ -28,6 +28,7 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
     models = read_settings(ModelSettings)
     threadpool_limits(1)  # requests run side by side, so BLAS threads would only fight them
     with ExitStack() as stack:
+        stack.enter_context(telemetry.exporting_traces())
         _make_folder(settings.data_dir)
         with ThreadPoolExecutor(1) as meanwhile:
             loading = meanwhile.submit(open_embedder, models)
@@ -44,7 +45,8 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
         composer = stack.enter_context(closing(Composer(catalog, embedder)))
         if chat := open_chat(models):
             stack.callback(chat.close)
-        services = Services(graph, embedder, catalog, composer, chat)
+        rates = Rates(settings.key_rate, settings.organization_rate, settings.burst_seconds)
+        services = Services(graph, embedder, catalog, composer, chat, Limiter(rates))
         with services.uses.started(), services.readers, services.writers:
             yield services
 
@@ -73,9 +75,9 @@ def with_database(settings: Settings) -> Iterator[Settings]:
 
 
 def configure_logging(settings: Settings) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    logging.getLogger("worklore").setLevel(settings.log_level.upper())
-    logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # we report its errors ourselves
+    telemetry.configure_logs(
+        settings.log_level, settings.log_format, requests=settings.log_requests
+    )
 
 
 def _make_folder(folder: Path) -> None:
