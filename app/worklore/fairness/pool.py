@@ -36,8 +36,15 @@ class FairPool(ThreadPoolExecutor):
     Work runs in its submitter's context, which says whose it is.
     """
 
-    def __init__(self, threads: int, name: str, *, reserve: bool = True) -> None:
-        super().__init__(threads, name)
+    def __init__(
+        self,
+        threads: int,
+        name: str,
+        *,
+        reserve: bool = True,
+        initializer: Callable[[], None] | None = None,
+    ) -> None:
+        super().__init__(threads, name, initializer)
         self._name = name
         self._reserve = reserve
         self._free = threads
