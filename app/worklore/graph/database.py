@@ -2,9 +2,11 @@
 
 import logging
 import random
+import secrets
 import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
@@ -24,6 +26,7 @@ from pydantic import ValidationError
 
 from worklore.core.errors import InvalidInput, StartupError, Unavailable
 from worklore.core.time import Clock, utc_now
+from worklore.core.values import Input
 from worklore.graph.statement import P, R, Read, Statement, Write
 
 T = TypeVar("T")
@@ -36,6 +39,9 @@ ATTEMPTS = 12
 _PATIENCE_SECONDS = 2
 """After a longer wait a transaction starts afresh, with present rights and all of its time."""
 _LOST = (ServiceUnavailable, SessionExpired, ConnectionAcquisitionTimeoutError, AuthError)
+
+_ENTER_GATE = Write("graph/enter_gate", params=Input, row=str)
+_SHUT_GATE = Write("graph/shut_gate", params=Input, row=str)
 
 
 class TornRead(Exception):
@@ -87,8 +93,10 @@ class WriteTx(Tx):
 
     def __init__(self, runner: neo4j.Transaction, clock: Clock, done: _Done) -> None:
         super().__init__(runner, clock)
+        self._transaction = runner
         self._done = done
         self._locking = False
+        self.ran: list[tuple[Write[Any, Any], Any]] = []
 
     def outside(self, slow: Callable[[list[K]], Sequence[T]], inputs: Sequence[K]) -> list[T]:
         """Map `slow` over `inputs` while holding no lock, as embedding must be.
@@ -107,7 +115,13 @@ class WriteTx(Tx):
         return [done[input] for input in inputs]
 
     def run(self, statement: Write[P, R], params: P) -> list[R]:
+        if not self._locking:
+            # Only queued, so that it travels with the statement. See `Graph.holding_writes`.
+            connection = self._transaction._connection
+            connection.run(_ENTER_GATE.text)
+            connection.discard()
         self._locking = True
+        self.ran.append((statement, params))
         return list(self._rows(statement, params))
 
 
@@ -123,6 +137,8 @@ class Graph:
     ) -> None:
         self.clock = clock
         self._database = database
+        self._agent = f"worklore/{database}/{secrets.token_hex(8)}"
+        self._listeners = defaultdict[Write[Any, Any], list[Callable[[Any], None]]](list)
         try:
             self._driver = neo4j.GraphDatabase.driver(
                 uri,
@@ -131,6 +147,7 @@ class Graph:
                 connection_acquisition_timeout=10,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
+                user_agent=self._agent,
             )
             self._driver.verify_connectivity()
         except AuthError:
@@ -153,19 +170,62 @@ class Graph:
         """Commit `work`. It may run more than once, so its effects must stay inside `tx`."""
         done: _Done = defaultdict(dict)
 
-        def transact(session: neo4j.Session) -> T:
+        def transact(session: neo4j.Session) -> tuple[T, WriteTx]:
             # BEGIN then travels with the first statement, which saves every write a round trip.
             # The driver does this for its own `execute_query` only, so its version is pinned.
             with session._pipelined_begin:
                 transaction = session.begin_transaction()
             with transaction:
-                return work(WriteTx(transaction, self.clock, done))
+                return work(tx := WriteTx(transaction, self.clock, done)), tx
 
         while True:
             try:
-                return self._retrying(transact)
+                result, committed = self._retrying(transact)
+                break
             except _StartOver as again:
                 again.meanwhile()
+        for statement, params in committed.ran:
+            for listener in self._listeners.get(statement, ()):
+                listener(params)
+        return result
+
+    def after_commit(self, statement: Write[P, Any], listener: Callable[[P], None]) -> None:
+        """Tell `listener` of each run of `statement` that commits, before `write` returns."""
+        self._listeners[statement].append(listener)
+
+    @contextmanager
+    def holding_writes(self, seconds: float) -> Iterator[None]:
+        """Let the writes under way finish, and make those of every process wait. Reads go on.
+
+        Every write holds a shared lock on one label, and we hold it exclusively. Neo4j lets go if
+        this process dies, or after `seconds`. In that case leaving the block raises `Unavailable`.
+        """
+        with self._driver.session(database=self._database) as session:
+
+            def shut(_: neo4j.Session) -> neo4j.Transaction:
+                transaction = session.begin_transaction(timeout=seconds)
+                transaction.run(_SHUT_GATE.text).consume()
+                return transaction
+
+            transaction = self._retrying(shut)
+            try:
+                yield
+                try:
+                    transaction.run("RETURN 1").consume()
+                except (DriverError, Neo4jError):
+                    raise Unavailable(
+                        f"Writes went on too soon: the database holds them for {seconds:g} s at "
+                        "most, and only while it is reachable."
+                    ) from None
+            finally:
+                with suppress(DriverError, Neo4jError):
+                    transaction.close()
+
+    def peers(self) -> int:
+        """How many other Worklore processes are connected to this database."""
+        agents = {row["userAgent"] for row in self.script("CALL dbms.listConnections()")}
+        ours = f"worklore/{self._database}/"
+        return sum(str(agent).startswith(ours) for agent in agents - {self._agent})
 
     def ping(self) -> None:
         """Raises `Unavailable` unless the database answers."""

@@ -1,5 +1,7 @@
 """Numbered migrations. Each can safely run twice, so servers may start together or be killed."""
 
+from collections.abc import Collection
+
 from worklore.core.errors import StartupError
 from worklore.core.time import Instant
 from worklore.core.values import Input
@@ -15,19 +17,37 @@ class MigrationParams(Input):
 APPLIED = Read("graph/applied_migrations", params=Input, row=str)
 RECORD = Write("graph/record_migration", params=MigrationParams, row=str)
 
+RESTORING = "restoring"
+"""Stands among a database's migrations while it is being restored, so that nothing opens it."""
+
+
+def known() -> set[str]:
+    return {file.name.removesuffix(".cypher") for file in CYPHER.joinpath("migrations").iterdir()}
+
 
 def migrate(graph: Graph) -> None:
-    known = {
-        file.name.removesuffix(".cypher"): file for file in CYPHER.joinpath("migrations").iterdir()
-    }
+    apply(graph, pending(graph))
+
+
+def pending(graph: Graph) -> set[str]:
+    """Raises `StartupError` for a database that this release must not open."""
     applied = set(graph.read(lambda tx: tx.all(APPLIED, Input())))
-    if unknown := applied - known.keys():
+    if RESTORING in applied:
+        raise StartupError(
+            "A restore into this database has not finished. Wait for it, or if it was interrupted, "
+            "run `worklore restore` again."
+        )
+    if unknown := applied - known():
         raise StartupError(
             f"This database was written by a newer Worklore (it has migration {max(unknown)}). "
             "Upgrade Worklore to open it. Nothing was changed."
         )
-    for name in sorted(known.keys() - applied):
-        _apply(graph, name, known[name].read_text(encoding="utf-8"))
+    return known() - applied
+
+
+def apply(graph: Graph, names: Collection[str]) -> None:
+    for name in sorted(names):
+        _apply(graph, name, CYPHER.joinpath(f"migrations/{name}.cypher").read_text("utf-8"))
 
 
 def _apply(graph: Graph, name: str, script: str) -> None:
