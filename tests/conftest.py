@@ -111,10 +111,10 @@ def statements(monkeypatch):
 
     names, rows = [], Tx._rows
 
-    def noted(tx, statement, params):
+    def noted(tx, statement, *args):
         if threading.current_thread().name != jobs.THREAD:
             names.append(statement.name)
-        return rows(tx, statement, params)
+        return rows(tx, statement, *args)
 
     monkeypatch.setattr(Tx, "_rows", noted)
     return names

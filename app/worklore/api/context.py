@@ -89,8 +89,19 @@ class Context:
         **kwargs: P.kwargs,
     ) -> T:
         """Run a service in one transaction, which reads the caller's rights afresh."""
+        return await self.write_after(lambda _: None, service, *args, **kwargs)
+
+    async def write_after(
+        self,
+        opening: Callable[[WriteTx], None],
+        service: Callable[Concatenate[WriteTx, Caller, P], T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> T:
+        """`opening` starts the service's first statement early, which saves a round trip."""
 
         def work(tx: WriteTx) -> T:
+            opening(tx)
             caller = access.identify_writer(tx, self.credentials)
             self.authenticated = True
             return service(tx, caller, *args, **kwargs)

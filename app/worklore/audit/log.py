@@ -18,6 +18,9 @@ from worklore.core.paging import Page, Paging, cut
 from worklore.graph import ById, Tx, WriteTx
 
 DENIALS_AN_HOUR = 100
+_PAUSED = (
+    "Writes are paused while this organization is exported. Nothing was stored. Try again shortly."
+)
 
 
 def record(
@@ -44,11 +47,8 @@ def record(
         environment=None if every_environment else author.environment,
         owner=owner,
     )
-    if tx.run(RECORD, RecordParams(entry=entry)) and not action.startswith("denied."):
-        raise Unavailable(
-            "Writes are paused while this organization is exported. Nothing was stored. "
-            "Try again shortly."
-        )
+    paused = None if action.startswith("denied.") else Unavailable(_PAUSED)
+    tx.send(RECORD, RecordParams(entry=entry), refusal=paused)
 
 
 def record_denial(tx: WriteTx, author: Author, denial: str, scope: Site) -> None:

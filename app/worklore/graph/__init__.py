@@ -1,7 +1,8 @@
 """The one door to Neo4j: named statements, transactions and migrations."""
 
-from worklore.graph.database import Graph, Tx, WriteTx
+from worklore.graph.database import Graph
 from worklore.graph.migrations import migrate
 from worklore.graph.statement import ById, ByIds, Read, Statement, Write
+from worklore.graph.transactions import Tx, WriteTx
 
 __all__ = ["ById", "ByIds", "Graph", "Read", "Statement", "Tx", "Write", "WriteTx", "migrate"]

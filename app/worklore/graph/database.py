@@ -1,13 +1,13 @@
-"""Sessions, transactions and retries."""
+"""Sessions and retries."""
 
 import logging
 import random
 import secrets
 import time
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
+from itertools import count
 from typing import Any, TypeVar
 
 import neo4j
@@ -22,111 +22,22 @@ from neo4j.exceptions import (
     SessionExpired,
     TransientError,
 )
-from pydantic import ValidationError
 
-from worklore.core.errors import InvalidInput, StartupError, Unavailable
+from worklore.core.errors import StartupError, Unavailable
 from worklore.core.time import Clock, utc_now
 from worklore.core.values import Input
-from worklore.graph.statement import P, R, Read, Statement, Write
+from worklore.graph import pipelining
+from worklore.graph.statement import P, Write
+from worklore.graph.transactions import Done, StartOver, TornRead, Tx, WriteTx
 
 T = TypeVar("T")
-K = TypeVar("K", bound=Hashable)
-_Done = defaultdict[object, dict[Any, Any]]
 
 log = logging.getLogger(__name__)
 
 ATTEMPTS = 12
-_PATIENCE_SECONDS = 2
-"""After a longer wait a transaction starts afresh, with present rights and all of its time."""
 _LOST = (ServiceUnavailable, SessionExpired, ConnectionAcquisitionTimeoutError, AuthError)
 
-_ENTER_GATE = Write("graph/enter_gate", params=Input, row=str)
 _SHUT_GATE = Write("graph/shut_gate", params=Input, row=str)
-
-
-class TornRead(Exception):
-    """A row was read while a commit was changing it: Neo4j has no snapshot reads."""
-
-
-class Tx:
-    """Reads. Each statement commits by itself, which makes it a single round trip."""
-
-    def __init__(self, runner: neo4j.Session | neo4j.Transaction, clock: Clock) -> None:
-        self._runner = runner
-        self.now = clock
-
-    def stream(self, statement: Read[P, R], params: P) -> Iterator[R]:
-        return self._rows(statement, params)
-
-    def all(self, statement: Read[P, R], params: P) -> list[R]:
-        return list(self._rows(statement, params))
-
-    def first(self, statement: Read[P, R], params: P) -> R | None:
-        return next(iter(self.all(statement, params)), None)
-
-    def one(self, statement: Read[P, R], params: P) -> R:
-        (row,) = self.all(statement, params)
-        return row
-
-    def _rows(self, statement: Statement[P, R], params: P) -> Iterator[R]:
-        started = time.perf_counter()
-        check = statement.adapter.validator.validate_python
-        try:
-            for (row,) in self._runner.run(statement.text, params.model_dump()):
-                yield check(row)
-        except ValidationError as error:
-            # The error's own text would put a tenant's values in the log.
-            fields = [found["loc"] for found in error.errors()]
-            raise TornRead(f"{statement.name} returned a row with bad fields {fields}") from None
-        except UnicodeEncodeError:
-            raise InvalidInput("A name holds a lone surrogate; send valid Unicode.") from None
-        log.debug("%s took %.2f ms", statement.name, (time.perf_counter() - started) * 1000)
-
-
-class _StartOver(Exception):
-    def __init__(self, meanwhile: Callable[[], None]) -> None:
-        self.meanwhile = meanwhile
-
-
-class WriteTx(Tx):
-    """One transaction: all of its changes land, or none."""
-
-    def __init__(self, runner: neo4j.Transaction, clock: Clock, done: _Done) -> None:
-        super().__init__(runner, clock)
-        self._transaction = runner
-        self._done = done
-        self._locking = False
-        self.ran: list[tuple[Write[Any, Any], Any]] = []
-
-    def outside(self, slow: Callable[[list[K]], Sequence[T]], inputs: Sequence[K]) -> list[T]:
-        """Map `slow` over `inputs` while holding no lock, as embedding must be.
-
-        If this transaction has written, it rolls back, does the work and runs again with the
-        results at hand. So ask for all inputs at once, and as early as possible.
-        """
-        done = self._done[slow]
-        if missing := [input for input in dict.fromkeys(inputs) if input not in done]:
-            if self._locking:
-                raise _StartOver(partial(_fill, done, slow, missing))
-            started = time.monotonic()
-            _fill(done, slow, missing)
-            if time.monotonic() - started > _PATIENCE_SECONDS:
-                raise _StartOver(lambda: None)
-        return [done[input] for input in inputs]
-
-    def run(self, statement: Write[P, R], params: P) -> list[R]:
-        if not self._locking:
-            # Only queued, so that it travels with the statement. See `Graph.holding_writes`.
-            connection = self._transaction._connection
-            connection.run(_ENTER_GATE.text)
-            connection.discard()
-        self._locking = True
-        self.ran.append((statement, params))
-        return list(self._rows(statement, params))
-
-
-def _fill(done: dict[K, T], slow: Callable[[list[K]], Sequence[T]], inputs: list[K]) -> None:
-    done.update(zip(inputs, slow(inputs), strict=True))
 
 
 class Graph:
@@ -168,21 +79,21 @@ class Graph:
 
     def write(self, work: Callable[[WriteTx], T]) -> T:
         """Commit `work`. It may run more than once, so its effects must stay inside `tx`."""
-        done: _Done = defaultdict(dict)
+        done: Done = defaultdict(dict)
+        attempts = count()
 
         def transact(session: neo4j.Session) -> tuple[T, WriteTx]:
-            # BEGIN then travels with the first statement, which saves every write a round trip.
-            # The driver does this for its own `execute_query` only, so its version is pinned.
-            with session._pipelined_begin:
-                transaction = session.begin_transaction()
-            with transaction:
-                return work(tx := WriteTx(transaction, self.clock, done)), tx
+            with pipelining.begin(session) as transaction:
+                tx = WriteTx(transaction, self.clock, done, again=next(attempts) > 0)
+                result = work(tx)
+                tx.settle()
+                return result, tx
 
         while True:
             try:
                 result, committed = self._retrying(transact)
                 break
-            except _StartOver as again:
+            except StartOver as again:
                 again.meanwhile()
         for statement, params in committed.ran:
             for listener in self._listeners.get(statement, ()):

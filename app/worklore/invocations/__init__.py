@@ -3,7 +3,9 @@
 from worklore.invocations.authorizing import authorize, decide
 from worklore.invocations.context import Context, ContextRequest, NewInvocation, assemble
 from worklore.invocations.ending import SWEEP, erase, finish, sweep
+from worklore.invocations.holding import opening
 from worklore.invocations.lifecycle import cancel, pause, report, resume, start
+from worklore.invocations.placing import forget_places
 from worklore.invocations.reading import (
     decidable,
     get_approvals,
@@ -26,11 +28,13 @@ __all__ = [
     "decide",
     "erase",
     "finish",
+    "forget_places",
     "get_approvals",
     "get_invocations",
     "get_permissions",
     "list_approvals",
     "list_invocations",
+    "opening",
     "pause",
     "report",
     "resume",

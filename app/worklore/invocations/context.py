@@ -16,7 +16,7 @@ from worklore.core.values import Input, Label, Ref, no_more_than
 from worklore.graph import Tx
 from worklore.invocations import limits, rules, sections
 from worklore.invocations.permissions import Permissions, ToolRule, from_stored
-from worklore.invocations.placing import Place, locate
+from worklore.invocations.placing import Place, locate, trace
 from worklore.invocations.statements import BRIEFING, BriefingParams
 from worklore.providers import count_tokens
 from worklore.recall import Composer, Composition, Request
@@ -66,7 +66,7 @@ def assemble(
     agent = standpoint.viewer
     if not agent.is_agent:
         raise InvalidInput("Name the agent whose context to show.", field="agent")
-    place = locate(tx, caller, agent, request.workflow, request.version, request.step)
+    place = locate(tx, caller, request.workflow, request.version, request.step)
     if place and request.scope is None and place.workflow.scope.id != standpoint.path[0].id:
         standpoint = access.stand(tx, credentials, place.workflow.scope.id, request.agent)
     path = standpoint.path
@@ -75,6 +75,7 @@ def assemble(
 
     query = _query(place, request.input)
     embedding = composer.embed(query)  # the model runs while Neo4j answers
+    ancestors, focus = trace(tx, caller, agent, place) if place else ((), None)
     briefing = tx.first(BRIEFING, BriefingParams(id=agent.id, scopes=path[0].lineage))
     if briefing is None:
         raise NotFound("agent", field="agent")
@@ -92,7 +93,8 @@ def assemble(
             field="budget",
         )
     # Knowledge is left at least half of the rest.
-    setting, left_out = _setting(standpoint, texts, place, (budget - spent) // 2)
+    position = place and sections.position(place, ancestors)
+    setting, left_out = _setting(standpoint, texts, position, (budget - spent) // 2)
     spent += count_tokens(setting)
 
     asked = Request(
@@ -104,7 +106,7 @@ def assemble(
             include={"agent", "workflow", "step", "session", "run_key", "documents"}
         ),
     )
-    view = composer.compose(tx, standpoint, asked, embedding, place.focus if place else None)
+    view = composer.compose(tx, standpoint, asked, embedding, focus)
     guidelines, end, memory = view.prompt.rpartition(_END_OF_GUIDELINES)
     models = (place and place.contract.model, agent.model, *(one.default_model for one in path))
     return Context(
@@ -122,10 +124,10 @@ def assemble(
 
 
 def _setting(
-    standpoint: Standpoint, texts: Mapping[str, str], place: Place | None, room: int
+    standpoint: Standpoint, texts: Mapping[str, str], position: str | None, room: int
 ) -> tuple[str, list[str]]:
     """The step's position and the scopes' descriptions: chosen nearest first, told widest first."""
-    parts = [("workflow", sections.position(place))] if place else []
+    parts = [("workflow", position)] if position else []
     parts += [(s.path, sections.business(s, texts[s.id])) for s in standpoint.path if s.id in texts]
     kept, left_out = [], []
     for name, text in parts:

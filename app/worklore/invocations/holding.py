@@ -1,6 +1,6 @@
 """An invocation under its lock, with all that deciding about it takes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -46,7 +46,7 @@ class Holding:
         self.invocation = scheduled(self.invocation, self.permissions)
         before, after = self.stored.model_dump(), self.invocation.model_dump()
         changes = {name: value for name, value in after.items() if value != before[name]}
-        self.tx.run(SAVE, SaveParams(id=self.invocation.id, changes=changes))
+        self.tx.send(SAVE, SaveParams(id=self.invocation.id, changes=changes))
         audit.record(self.tx, caller, action, self.scope, self.invocation.id, *targets)
         return self.standing
 
@@ -65,6 +65,11 @@ def scheduled(invocation: Invocation, permissions: Permissions) -> Invocation:
     else:
         wait = limits.LINGER
     return invocation.but(due_at=invocation.updated_at + wait)
+
+
+def opening(id: str) -> Callable[[WriteTx], None]:
+    """The statement that a change to this invocation begins with."""
+    return lambda tx: tx.start_early(HOLD, ById(id=id))
 
 
 def lock(tx: WriteTx, id: str) -> Holding | None:

@@ -68,7 +68,7 @@ def start(tx: WriteTx, caller: Caller, new: NewInvocation, context: Context) -> 
         due_at=now,
     )
     invocation = scheduled(invocation, permissions)
-    tx.run(CREATE, InvocationParams(invocation=invocation))
+    tx.send(CREATE, InvocationParams(invocation=invocation))
     audit.record(tx, caller, "invocation.start", scope, invocation.id)
     return Standing(invocation, permissions.limits_for(new.autonomous))
 

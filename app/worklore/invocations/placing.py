@@ -1,8 +1,12 @@
 """Where a step sits: among its neighbours, in a workflow that came from others."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from cachetools import LRUCache, cached
+from pydantic_core import to_json
 
 from worklore import workflows
 from worklore.access import Actor, Caller
@@ -13,6 +17,9 @@ from worklore.recall.focus import Focus
 from worklore.workflows import EdgeKind, Step, TaskContract, Workflow
 from worklore.workflows.reading import load_definitions, may_read
 from worklore.workflows.statements import SOURCES
+
+_CACHED_BYTES = 16_000_000
+_STEP_BYTES = 2_000
 
 
 class Neighbour(NamedTuple):
@@ -26,16 +33,19 @@ class Place(NamedTuple):
     step: Step
     before: Sequence[Neighbour]
     after: Sequence[Neighbour]
-    ancestors: Sequence[Workflow]
-    focus: Focus
 
     @property
     def contract(self) -> TaskContract:
         return self.step.contract or TaskContract()
 
 
+class Descent(NamedTuple):
+    ancestors: Sequence[Workflow]
+    focus: Focus
+
+
 def locate(
-    tx: Tx, caller: Caller, agent: Actor, workflow: str | None, version: str | None, key: str | None
+    tx: Tx, caller: Caller, workflow: str | None, version: str | None, key: str | None
 ) -> Place | None:
     if workflow is None and version is None and key is None:
         return None
@@ -45,6 +55,18 @@ def locate(
     if version and workflows.get_version(tx, caller, version).workflow != found.id:
         raise NotFound("workflow version", field="version")
     version = version or found.head.id
+    return Place(found, version, *_surroundings(tx, caller.epoch, version, key))
+
+
+@cached(
+    LRUCache(_CACHED_BYTES, lambda found: _STEP_BYTES + len(to_json(found))),
+    key=lambda _, *which: which,
+    lock=threading.Lock(),
+)
+def _surroundings(
+    tx: Tx, epoch: str, version: str, key: str
+) -> tuple[Step, Sequence[Neighbour], Sequence[Neighbour]]:
+    """A version never changes, so this holds until a restore, whoever may read it."""
     definition = load_definitions(tx, [version])[version]
     steps = {step.key: step for step in definition.steps}
     if key not in steps:
@@ -57,14 +79,21 @@ def locate(
     ]
     before = [Neighbour(steps[e.source], e.condition) for e in flows if e.target == key]
     after = [Neighbour(steps[e.target], e.condition) for e in flows if e.source == key]
-    most = limits.NEIGHBOURS
+    return steps[key], before[: limits.NEIGHBOURS], after[: limits.NEIGHBOURS]
+
+
+def forget_places() -> None:
+    _surroundings.cache_clear()
+
+
+def trace(tx: Tx, caller: Caller, agent: Actor, place: Place) -> Descent:
+    id = place.workflow.id
     # A preview shows only what both the reviewer and the agent may read.
     readers = (caller, caller.model_copy(update={"actor": agent}))
-    sources = workflows.sources(tx, [found.id])[found.id]
-    others = [source for source in sources if source != found.id]
-    ancestors = _ancestors(tx, readers, found.id, others) if others else []
-    focus = Focus(frozenset(sources.items()), key)
-    return Place(found, version, steps[key], before[:most], after[:most], ancestors, focus)
+    sources = workflows.sources(tx, [id])[id]
+    others = [source for source in sources if source != id]
+    ancestors = _ancestors(tx, readers, id, others) if others else []
+    return Descent(ancestors, Focus(frozenset(sources.items()), place.step.key))
 
 
 def _ancestors(tx: Tx, readers: Sequence[Caller], id: str, others: Sequence[str]) -> list[Workflow]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from worklore.access import Scope
 from worklore.invocations.permissions import ToolEffect, ToolRule
 from worklore.invocations.placing import Neighbour, Place
-from worklore.workflows import Step
+from worklore.workflows import Step, Workflow
 
 _TAGS = re.compile(
     r"<(?=[\W_]{0,16}(?:memory|guidelines|definition|business|tools|workflow|task))", re.IGNORECASE
@@ -41,11 +41,11 @@ def task(place: Place | None) -> str:
     return _section("task", [f"Your task: {text}"] if text else [])
 
 
-def position(place: Place) -> str:
+def position(place: Place, ancestors: Sequence[Workflow]) -> str:
     lines = [f"You are at the step {_name(place.step)} of the workflow {place.workflow.name}."]
     lines += [f"Before it: {_neighbour(one)}" for one in place.before]
     lines += [f"After it: {_neighbour(one)}" for one in place.after]
-    lines += [f"It derives from: {one.name} ({one.scope.path})" for one in place.ancestors]
+    lines += [f"It derives from: {one.name} ({one.scope.path})" for one in ancestors]
     return _section("workflow", lines)
 
 

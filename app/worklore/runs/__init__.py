@@ -22,7 +22,7 @@ from worklore.runs.reading import (
     list_runs,
     reviews_of,
 )
-from worklore.runs.recording import record, record_all
+from worklore.runs.recording import opening, record, record_all
 from worklore.runs.retention import EXPIRY, expire
 from worklore.runs.reviewing import review
 from worklore.runs.rules import kept_since, may_read
@@ -54,6 +54,7 @@ __all__ = [
     "list_reviews",
     "list_runs",
     "may_read",
+    "opening",
     "record",
     "record_all",
     "review",

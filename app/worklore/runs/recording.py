@@ -1,7 +1,7 @@
 """Recording runs. It sits in every agent's loop, so it makes few round trips."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
@@ -19,6 +19,7 @@ from worklore.runs.models import Check, CheckKind, CheckResult, Run, RunStatus, 
 from worklore.runs.statements import (
     CREATE,
     DESTROY,
+    IN_SLOTS,
     SETTING,
     CreateParams,
     FoundStage,
@@ -72,14 +73,9 @@ def _record(tx: WriteTx, caller: Caller, given: Mapping[str, NewRun]) -> list[Ru
     for draft in drafts:
         first.setdefault(_identity(draft.run), draft)
     kept = {key: draft for key, draft in first.items() if draft.run.capture is not Capture.OFF}
-    earlier = _store(tx, kept, now)
-
-    created: defaultdict[str, list[_Draft]] = defaultdict(list)
-    for key, draft in kept.items():
-        if key not in earlier:
-            created[draft.scope.id].append(draft)
-    for group in created.values():
-        audit.record(tx, caller, "run.record", group[0].scope, *(one.run.id for one in group))
+    # A repeat is rare, so the first attempt leaves it to the slot's constraint to find one.
+    earlier = _recorded_before(tx, kept, now) if tx.again else {}
+    _store(tx, caller, [draft for key, draft in kept.items() if key not in earlier])
     return [earlier.get(key := _identity(draft.run)) or first[key].run for draft in drafts]
 
 
@@ -87,31 +83,45 @@ def _identity(run: Run) -> str:
     return run.slot or run.id
 
 
-def _store(tx: WriteTx, drafts: Mapping[str, _Draft], now: datetime) -> dict[str, Run]:
-    """Create the runs, but for those that were recorded before, which are returned."""
-    rows = [
-        Recorded(run=d.run, trace=d.trace, signals=signals.pack(d.run)) for d in drafts.values()
-    ]
-    held = {_identity(run): run for run in tx.run(CREATE, CreateParams(rows=rows))} if rows else {}
-    lapsed = {
-        key: drafts[key]
+def _recorded_before(tx: WriteTx, drafts: Mapping[str, _Draft], now: datetime) -> dict[str, Run]:
+    held = {_identity(run): run for run in tx.all(IN_SLOTS, ByIds(ids=list(drafts)))}
+    lapsed = [
+        key
         for key, run in held.items()
         if run.created_at <= rules.kept_since(drafts[key].policy, now)
-    }
+    ]
     if lapsed:  # past their retention, so they are as good as gone and their keys are free
         tx.run(DESTROY, ByIds(ids=[held.pop(key).id for key in lapsed]))
-        held |= _store(tx, lapsed, now)
     return held
 
 
-def _look_up(tx: Tx, caller: Caller, runs: Collection[NewRun]) -> _Known:
-    params = SettingParams(
+def _store(tx: WriteTx, caller: Caller, drafts: Sequence[_Draft]) -> None:
+    rows = [Recorded(run=d.run, trace=d.trace, signals=signals.pack(d.run)) for d in drafts]
+    if rows:
+        tx.send(CREATE, CreateParams(rows=rows))
+    by_scope: defaultdict[str, list[_Draft]] = defaultdict(list)
+    for draft in drafts:
+        by_scope[draft.scope.id].append(draft)
+    for group in by_scope.values():
+        audit.record(tx, caller, "run.record", group[0].scope, *(one.run.id for one in group))
+
+
+def opening(*runs: NewRun) -> Callable[[WriteTx], None]:
+    """The statement that recording these begins with."""
+    return lambda tx: tx.start_early(SETTING, _named(runs))
+
+
+def _named(runs: Collection[NewRun]) -> SettingParams:
+    return SettingParams(
         scopes=list({new.scope for new in runs}),
         versions=list({id for new in runs for id in new.used}),
         guidelines=list({c.guideline for new in runs for c in new.checks if c.guideline}),
         stages=list({stage for new in runs if (stage := _stage(new))}),
     )
-    found = tx.one(SETTING, params)
+
+
+def _look_up(tx: Tx, caller: Caller, runs: Collection[NewRun]) -> _Known:
+    found = tx.one(SETTING, _named(runs))
     scopes = {scope.id: scope for _, path in found.paths for scope in path}
     paths = {ref: sorted(path, key=lambda scope: -len(scope.lineage)) for ref, path in found.paths}
     cited = {partition for _, partition in (*found.versions, *found.guidelines)}

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from worklore import jobs, privacy
+from worklore import invocations, jobs, privacy
 from worklore.api import Services, operations
 from worklore.core.errors import Unavailable
 from worklore.workflows import walking
@@ -41,6 +41,7 @@ class Forgetter:
             self._services.composer.views.clear()
             operations.forget_compiled()
             walking.forget_ancestry()
+            invocations.forget_places()
 
     def _work(self) -> None:
         while not self._stopping.wait(SWEEP_SECONDS):

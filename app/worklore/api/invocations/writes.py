@@ -1,10 +1,14 @@
 """What a loop tells the server as it works."""
 
+from collections.abc import Callable
+from typing import TypeVar
+
 import orjson
 import strawberry
 from strawberry.scalars import JSON
 
 from worklore import invocations
+from worklore.access import Caller
 from worklore.api.base import Mirror, field_of, given
 from worklore.api.context import Info
 from worklore.api.invocations.approvals import Approval
@@ -12,9 +16,13 @@ from worklore.api.invocations.context import AgentContext, WorkInput, assemble
 from worklore.api.invocations.types import Invocation
 from worklore.api.runs.writes import RunCheckInput, ToolActionInput
 from worklore.core.values import parse
+from worklore.graph import WriteTx
 from worklore.invocations import models
 from worklore.invocations.models import ToolDecision
 from worklore.runs import RunStatus
+
+T = TypeVar("T")
+W = TypeVar("W", models.Call, models.Report, models.Pause, models.Finish)
 
 
 @given
@@ -144,6 +152,10 @@ class ToolAuthorizePayload(Mirror[models.Authorization]):
         return Invocation.of(self.model.standing)
 
 
+async def _drive(info: Info, service: Callable[[WriteTx, Caller, W], T], word: W) -> T:
+    return await info.context.write_after(invocations.opening(word.invocation), service, word)
+
+
 @strawberry.type
 class WorkMutations:
     @strawberry.mutation
@@ -163,7 +175,7 @@ class WorkMutations:
         self, info: Info, input: ToolAuthorizeInput
     ) -> ToolAuthorizePayload | None:
         """Ask whether a call may run. Every answer is audited, and a new call is counted."""
-        answer = await info.context.write(invocations.authorize, parse(models.Call, input))
+        answer = await _drive(info, invocations.authorize, parse(models.Call, input))
         return ToolAuthorizePayload.of(answer)
 
     @strawberry.mutation
@@ -171,7 +183,7 @@ class WorkMutations:
         self, info: Info, input: InvocationReportInput
     ) -> InvocationPayload | None:
         """Count a turn that made no call, and learn whether to go on."""
-        standing = await info.context.write(invocations.report, parse(models.Report, input))
+        standing = await _drive(info, invocations.report, parse(models.Report, input))
         return InvocationPayload(invocation=Invocation.of(standing))
 
     @strawberry.mutation
@@ -179,7 +191,7 @@ class WorkMutations:
         self, info: Info, input: InvocationPauseInput
     ) -> InvocationPausePayload | None:
         """Stop the clock and save the loop's state. One that has a `stopReason` is not paused."""
-        standing, state = await info.context.write(invocations.pause, parse(models.Pause, input))
+        standing, state = await _drive(info, invocations.pause, parse(models.Pause, input))
         return InvocationPausePayload(invocation=Invocation.of(standing), kept=state is not None)
 
     @strawberry.mutation
@@ -199,7 +211,7 @@ class WorkMutations:
         self, info: Info, input: InvocationFinishInput
     ) -> InvocationPayload | None:
         """End an invocation, and record it as a run. Sending it again changes nothing."""
-        standing = await info.context.write(invocations.finish, parse(models.Finish, input))
+        standing = await _drive(info, invocations.finish, parse(models.Finish, input))
         return InvocationPayload(invocation=Invocation.of(standing))
 
     @strawberry.mutation

@@ -138,7 +138,8 @@ class RunMutations:
     async def run_record(self, info: Info, input: RunRecordInput) -> RunRecordPayload | None:
         """Record a run, as far as the scope's capture policy allows. A user needs WRITER there; an
         agent records at or beneath its home and where it has a role."""
-        run = await info.context.write(runs.record, parse(runs.NewRun, input))
+        new = parse(runs.NewRun, input)
+        run = await info.context.write_after(runs.opening(new), runs.record, new)
         return RunRecordPayload(run=Run.of(run))
 
     @strawberry.mutation

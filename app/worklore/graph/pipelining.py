@@ -1,0 +1,35 @@
+"""Bolt lets a client send its next message before the last is answered.
+
+The driver does so only inside its own `execute_query`, and has no public way to ask for it. This is
+the one place that reaches inside the driver, and the reason why its version is pinned.
+"""
+
+from typing import Any
+
+import neo4j
+
+Records = list[list[Any]]
+_ALL = -1
+
+
+def begin(session: neo4j.Session) -> neo4j.Transaction:
+    """BEGIN travels with the first statement."""
+    with session._pipelined_begin:
+        return session.begin_transaction()
+
+
+class Pipe:
+    def __init__(self, transaction: neo4j.Transaction) -> None:
+        self._connection: Any = transaction._error_handling_connection
+
+    def send(self, cypher: str, params: dict[str, Any]) -> Records:
+        """Start a statement. The list holds its records once `wait` has returned."""
+        records: Records = []
+        self._connection.run(cypher, params)
+        self._connection.pull(n=_ALL, on_records=records.extend)
+        self._connection.send_all()
+        return records
+
+    def wait(self) -> None:
+        """Raises the error of the first statement that failed."""
+        self._connection.fetch_all()

@@ -1,0 +1,67 @@
+"""Statements that are sent without waiting keep a transaction whole."""
+
+import pytest
+
+from worklore.core.errors import Conflict, Unavailable
+from worklore.core.ids import new_id
+from worklore.graph import ById, Read, Statement, Write
+
+
+def statement(kind, text):
+    made = kind("test", params=ById, row=str)
+    del Statement.by_name["test"]
+    made.text = text
+    return made
+
+
+MAKE = statement(Write, "CREATE (pause:Pause {id: $id}) RETURN pause.id AS row")
+FIND = statement(Read, "MATCH (pause:Pause {id: $id}) RETURN pause.id AS row")
+CLAIM = statement(Write, "CREATE (:Store {id: 'store'})")
+
+
+@pytest.fixture
+def named(graph):
+    yield (params := ById(id=new_id("pause")))
+    graph.script("MATCH (pause:Pause {id: $id}) DELETE pause", id=params.id)
+
+
+def test_later_statements_see_what_was_sent_and_it_commits(graph, named):
+    def work(tx):
+        tx.send(MAKE, named)
+        return tx.all(FIND, named), list(tx.stream(FIND, named))
+
+    assert graph.write(work) == ([named.id], [named.id])
+    assert graph.read(lambda tx: tx.all(FIND, named)) == [named.id]
+
+
+def test_a_refusal_takes_the_place_of_the_commit(graph, named):
+    with pytest.raises(Conflict, match="No"):
+        graph.write(lambda tx: tx.send(MAKE, named, refusal=Conflict("No.")))
+    assert graph.read(lambda tx: tx.all(FIND, named)) == []
+
+
+def test_a_sent_statement_that_loses_a_race_is_tried_again(graph, named):
+    def work(tx):
+        tx.send(MAKE, named)
+        if not tx.again:
+            tx.send(CLAIM, named)
+        return tx.again
+
+    assert graph.write(work) is True
+    assert graph.read(lambda tx: tx.all(FIND, named)) == [named.id]
+
+
+def test_a_sent_statement_that_keeps_failing_stores_nothing(graph, named, monkeypatch):
+    monkeypatch.setattr("worklore.graph.database.ATTEMPTS", 2)
+    with pytest.raises(Unavailable):
+        graph.write(lambda tx: (tx.send(MAKE, named), tx.send(CLAIM, named)))
+    assert graph.read(lambda tx: tx.all(FIND, named)) == []
+
+
+def test_an_early_answer_is_used_once(graph, named):
+    def work(tx):
+        tx.start_early(FIND, named)
+        tx.run(MAKE, named)
+        return tx.all(FIND, named), tx.all(FIND, named)
+
+    assert graph.write(work) == ([], [named.id])
