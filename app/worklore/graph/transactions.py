@@ -1,6 +1,5 @@
 """What a service is handed: a way to run named statements, and to get checked rows back."""
 
-import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
@@ -10,6 +9,7 @@ from typing import Any, TypeVar
 import neo4j
 from pydantic import ValidationError
 
+from worklore import telemetry
 from worklore.core.errors import InvalidInput, WorkloreError
 from worklore.core.time import Clock
 from worklore.core.values import Input
@@ -20,8 +20,6 @@ T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 Done = defaultdict[object, dict[Any, Any]]
 """What `outside` has worked out, over all attempts at one write."""
-
-log = logging.getLogger(__name__)
 
 _PATIENCE_SECONDS = 2
 """After a longer wait a transaction starts afresh, with present rights and all of its time."""
@@ -69,7 +67,7 @@ class Tx:
         params: P,
         records: Callable[[Statement[P, R], P], Iterable[Sequence[Any]]],
     ) -> Iterator[R]:
-        started = time.perf_counter()
+        started, failure = time.perf_counter(), None
         check = statement.adapter.validator.validate_python
         try:
             for (row,) in records(statement, params):
@@ -80,7 +78,11 @@ class Tx:
             raise TornRead(f"{statement.name} returned a row with bad fields {fields}") from None
         except UnicodeEncodeError:
             raise InvalidInput("A name holds a lone surrogate; send valid Unicode.") from None
-        log.debug("%s took %.2f ms", statement.name, (time.perf_counter() - started) * 1000)
+        except Exception as error:
+            failure = type(error).__name__
+            raise
+        finally:
+            telemetry.statement(statement.name, time.perf_counter() - started, failure)
 
 
 class WriteTx(Tx):

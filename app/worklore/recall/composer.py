@@ -1,11 +1,12 @@
 """Recall: walk, filter, resolve precedence, rank, pack and render."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import partial
 
 from worklore import access
 from worklore.access import Credentials, Standpoint
+from worklore.fairness import FairPool
 from worklore.graph import Tx
 from worklore.index import Index, terms
 from worklore.knowledge import Item
@@ -31,7 +32,7 @@ class Composer:
     def __init__(self, catalog: Index[Item], embedder: Embedder) -> None:
         self.views = Views(catalog)
         self._embedder = embedder
-        self._pool = ThreadPoolExecutor(16, "embed-query")
+        self._pool = FairPool(32, "embed-query")
 
     def close(self) -> None:
         self._pool.shutdown()

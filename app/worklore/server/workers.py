@@ -20,6 +20,7 @@ from worklore.core.errors import StartupError
 from worklore.server.running import DRAIN_SECONDS, address_of, listen, running_on
 from worklore.server.settings import Settings
 from worklore.server.startup import OPERATOR_KEY, configure_logging, with_database
+from worklore.telemetry import metrics_of_children
 
 log = logging.getLogger(__name__)
 
@@ -121,7 +122,11 @@ class Supervisor:
 @contextmanager
 def supervising(settings: Settings) -> Iterator[Supervisor]:
     """Serve from `settings.workers` processes. Leaving drains them, then stops the database."""
-    with listen(settings) as listener, Supervisor(settings, listener).started() as supervisor:
+    with (
+        listen(settings) as listener,
+        metrics_of_children(),
+        Supervisor(settings, listener).started() as supervisor,
+    ):
         yield supervisor
 
 
