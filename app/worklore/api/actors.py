@@ -125,7 +125,7 @@ class Viewer(Mirror[access.Caller]):
     organization: ScopeRef = link(lambda caller: caller.organization)
     """Its tenant. For the operator, the platform."""
     key: ApiKey = link(lambda caller: caller.key)
-    """The key of this request."""
+    """The key of this request, or the link that its token opened."""
 
     @strawberry.field
     def actor(self) -> Actor:

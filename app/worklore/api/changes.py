@@ -78,7 +78,7 @@ class Subscription:
         ] = None,
     ) -> AsyncGenerator[ChangeEvent, None]:
         """The changes at or beneath a scope to what the caller may read now, in order. It ends with
-        UNAUTHENTICATED when the key is revoked or expires."""
+        UNAUTHENTICATED when the key is revoked, or it or the token expires."""
         if topics == []:
             raise InvalidInput("Name a topic, or leave it out for all.", field="topics")
         events = _follow(info.context, scope, list(set(topics or ChangeTopic)), after)

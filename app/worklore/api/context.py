@@ -22,6 +22,7 @@ from worklore.index import Index
 from worklore.knowledge import Item
 from worklore.providers import Chat, Embedder
 from worklore.recall import Composer, Composition, Request
+from worklore.sso import SsoSettings, Tokens
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -38,6 +39,7 @@ class Services:
     composer: Composer
     chat: Chat | None
     limiter: Limiter
+    sso: SsoSettings = field(default_factory=SsoSettings, kw_only=True)
     # Apart, so that a queue of slow writes never holds up a read.
     readers: FairPool = field(default_factory=lambda: FairPool(48, "read"))
     writers: FairPool = field(default_factory=lambda: FairPool(48, "write"))
@@ -46,6 +48,10 @@ class Services:
     @cached_property
     def watcher(self) -> Watcher:
         return Watcher(self.graph, self.readers)
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        return Tokens(self.sso, self.graph, self.readers)
 
     @cached_property
     def uses(self) -> UseCounter:

@@ -23,7 +23,11 @@ class ApiKey(Node, Mirror[access.ApiKey]):
     name: str | None
     """What it is for."""
     hint: str
-    """The last four characters of its secret."""
+    """The last four characters of its secret, or of a link's subject."""
+    issuer: str | None
+    """For a link to single sign-on, whose tokens open it."""
+    subject: str | None
+    """Set if it is a link to single sign-on, which has no secret: the `sub` of those tokens."""
     actor: ActorRef | None = link(lambda key: key.actor)
     """Whom it acts as. Null to the operator, for an organization's first key."""
     created_by: ActorRef | None = link(lambda key: key.created_by)

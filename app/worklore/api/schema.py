@@ -20,6 +20,7 @@ from worklore.api.policy import PolicyMutations, PolicyQueries
 from worklore.api.recall import RecallQueries
 from worklore.api.runs import RunMutations, RunQueries
 from worklore.api.scopes import ScopeMutations, ScopeQueries
+from worklore.api.sign_on import SignOnMutations, SignOnQueries
 from worklore.api.upkeep.roots import UpkeepMutations, UpkeepQueries
 from worklore.api.workflows import WorkflowMutations, WorkflowQueries
 
@@ -35,6 +36,7 @@ class Query(
     RecallQueries,
     RunQueries,
     ScopeQueries,
+    SignOnQueries,
     UpkeepQueries,
     WorkflowQueries,
 ):
@@ -58,6 +60,7 @@ class Mutation(
     PolicyMutations,
     RunMutations,
     ScopeMutations,
+    SignOnMutations,
     UpkeepMutations,
     WorkflowMutations,
 ):

@@ -88,9 +88,11 @@ class Watcher:
                 log.debug("Subscriptions wait for the database")
             except Exception as error:
                 log.error("Looking for changes failed with %s", type(error).__name__)
+            now = self._graph.clock()
             for watch in watches:
-                head = heads.get(watch.chain, 0)
-                if head > watch.head or watch.caller.key in lapsed or self.closed:
+                head, until = heads.get(watch.chain, 0), watch.caller.until
+                ended = watch.caller.key in lapsed or (until is not None and until <= now)
+                if head > watch.head or ended or self.closed:
                     watch.head = max(head, watch.head)
                     watch.bell.set()
             await asyncio.sleep(_POLL_SECONDS)

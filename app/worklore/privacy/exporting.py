@@ -26,7 +26,7 @@ _CONTENT = """text confidence pinned tags metadata thread source observedAt vali
     expiresAt author createdAt"""
 _FIELDS = {
     "user": "handle name guest roles createdAt deactivatedAt",
-    "key": "name environment hint createdAt createdBy expiresAt revokedAt",
+    "key": "name environment hint issuer subject createdAt createdBy expiresAt revokedAt",
     "item": f"""environment scope kind key status retiredReason session runKey document workflow
         step version updatedAt {_CONTENT}""",
     "version": f"item number {_CONTENT}",

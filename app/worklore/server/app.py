@@ -14,6 +14,7 @@ from worklore.server.explorer import mount_explorer
 from worklore.server.probes import Probes
 from worklore.server.requests import Identified
 from worklore.server.settings import Settings
+from worklore.server.sign_in import mount_sign_in
 
 
 def create_app(services: Services, settings: Settings) -> ASGIApp:
@@ -40,5 +41,6 @@ def create_app(services: Services, settings: Settings) -> ASGIApp:
     app.router.add_route("/mcp", mcp, methods=["POST"])  # type: ignore[arg-type]
     app.router.add_websocket_route("/graphql", sockets)  # type: ignore[arg-type]
     Probes(services, settings).mount(app)
+    mount_sign_in(app, services)
     mount_explorer(app)
     return Identified(app)

@@ -19,13 +19,14 @@ from worklore.graph.managed import ManagedNeo4j
 from worklore.providers import ModelSettings, open_chat, open_embedder
 from worklore.recall import Composer
 from worklore.server.settings import Settings, read_settings
+from worklore.sso import SsoSettings
 
 OPERATOR_KEY = "operator.key"
 
 
 @contextmanager
 def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Services]:
-    models = read_settings(ModelSettings)
+    models, sso = read_settings(ModelSettings), read_settings(SsoSettings)
     threadpool_limits(1)  # requests run side by side, so BLAS threads would only fight them
     with ExitStack() as stack:
         stack.enter_context(telemetry.exporting_traces())
@@ -46,7 +47,7 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
         if chat := open_chat(models):
             stack.callback(chat.close)
         rates = Rates(settings.key_rate, settings.organization_rate, settings.burst_seconds)
-        services = Services(graph, embedder, catalog, composer, chat, Limiter(rates))
+        services = Services(graph, embedder, catalog, composer, chat, Limiter(rates), sso=sso)
         with services.uses.started(), services.readers, services.writers:
             yield services
 

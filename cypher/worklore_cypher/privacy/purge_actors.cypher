@@ -7,8 +7,10 @@ CALL () {
   MATCH (node:FormerScope {organization: $id}) RETURN node
   UNION ALL
   MATCH (node:Pause {organization: $id}) RETURN node
+  UNION ALL
+  MATCH (node:SignOn {organization: $id}) RETURN node
 }
 WITH node LIMIT $limit
-FOREACH (part IN [(node)-[:KEY_OF|DESCRIBED_AS|WORKS_UNDER]-(part) | part] | DETACH DELETE part)
+FOREACH (part IN [(node)-[:KEY_OF|DESCRIBED_AS|WORKS_UNDER|ACCEPTS]-(part) | part] | DETACH DELETE part)
 DETACH DELETE node
 RETURN count(*) AS row

@@ -45,6 +45,7 @@ def list_keys(
             "Ends": lambda key: key.hint,
             "Environment": lambda key: words(key.environment),
             "Name": lambda key: key.name,
+            "Subject": lambda key: key.subject,
             "State": _state,
         },
         limit,

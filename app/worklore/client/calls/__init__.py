@@ -16,6 +16,7 @@ from worklore.client.calls.raw import RawCalls
 from worklore.client.calls.recall import RecallCalls
 from worklore.client.calls.runs import RunCalls
 from worklore.client.calls.scopes import ScopeCalls
+from worklore.client.calls.sign_on import SignOnCalls
 from worklore.client.calls.upkeep import UpkeepCalls
 from worklore.client.calls.workflows import WorkflowCalls
 
@@ -37,6 +38,7 @@ class Calls(
     RecallCalls,
     RunCalls,
     ScopeCalls,
+    SignOnCalls,
     UpkeepCalls,
     WorkflowCalls,
 ):

@@ -16,6 +16,8 @@ class Key(Result, frozen=True):
     id: str
     name: str | None
     hint: str
+    subject: str | None
+    """Set on a link to single sign-on."""
     environment: str
     actor: ActorRef | None
     created_by: ActorRef | None

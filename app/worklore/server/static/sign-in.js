@@ -1,8 +1,10 @@
 import { h } from "./lib/dom.js";
 import { signIn } from "./lib/session.js";
+import { beginSignOn, signOnOffered, usualOrganization } from "./lib/sign-on.js";
+import { field, input, select, valuesOf } from "./ui/controls.js";
 import { logo } from "./ui/icons.js";
 
-/** Show the form, and resolve once the server has accepted a key. */
+/** Show the forms, and resolve once the server has accepted a key. */
 export function askForKey(earlierError) {
   return new Promise((resolve) => {
     // The field has no name, so not even a form that submitted itself would send it.
@@ -33,7 +35,32 @@ export function askForKey(earlierError) {
         "The key decides your organization, environment and role. It stays in this tab.",
       ),
     );
-    document.body.replaceChildren(h("main.sign-in", form));
+    document.body.replaceChildren(h("main.sign-in", h("div.stack", form)));
     key.focus();
+    signOnOffered().then(
+      (offered) => offered && form.after(signOnForm()),
+      () => {}, // the form for a key reports a server that is down
+    );
   });
+}
+
+function signOnForm() {
+  const problem = h("p.problem", { role: "alert" });
+
+  function onsubmit(event) {
+    event.preventDefault();
+    const { organization, environment } = valuesOf(event.currentTarget);
+    beginSignOn({ organization: organization.trim().toLowerCase(), environment }).catch(
+      (error) => (problem.textContent = error.message),
+    );
+  }
+
+  return h(
+    "form.stack",
+    { onsubmit, "aria-label": "Single sign-on" },
+    field("Organization", input("organization", usualOrganization(), { required: true })),
+    field("Environment", select("environment", ["PRODUCTION", "TEST", "DEVELOPMENT"])),
+    problem,
+    h("button.button", "Continue with single sign-on"),
+  );
 }

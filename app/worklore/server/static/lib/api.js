@@ -36,6 +36,13 @@ function withFragments(operation) {
   return [...parts].join("\n");
 }
 
+export const send = (path, options) =>
+  fetch(path, options).catch(() => {
+    throw new ApiError({
+      message: "Worklore is not answering. Check the connection and try again.",
+    });
+  });
+
 /** The bare response, for those who read more than its data. */
 export async function post(query, variables, { key = storedKey.get(), accept, signal } = {}) {
   const headers = {
@@ -44,18 +51,17 @@ export async function post(query, variables, { key = storedKey.get(), accept, si
     accept: accept ?? "application/json",
   };
   const body = JSON.stringify({ query, variables });
-  const response = await fetch("graphql", { method: "POST", headers, body, signal }).catch(() => {
-    throw new ApiError({
-      message: "Worklore is not answering. Check the connection and try again.",
-    });
-  });
+  const response = await send("graphql", { method: "POST", headers, body, signal });
   if (response.status === 401 && key === storedKey.get()) dispatchEvent(new Event("keyrefused"));
   return response;
 }
 
 /** The operation's data. Its first error is thrown. */
 export async function request(operation, variables, options) {
-  const response = await post(withFragments(operation), variables, options);
+  return dataOf(await post(withFragments(operation), variables, options));
+}
+
+export async function dataOf(response) {
   const { data, errors } = await response.json().catch(() => ({
     errors: [{ message: `The server answered with HTTP ${response.status}. Try again.` }],
   }));

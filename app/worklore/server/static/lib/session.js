@@ -1,4 +1,4 @@
-// Who is signed in. The key lives in this tab's sessionStorage, and travels only as a header.
+// Who is signed in. The key or token lives in this tab's sessionStorage, and is sent as a header.
 
 import { gql, request, storedKey } from "./api.js";
 

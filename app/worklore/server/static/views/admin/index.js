@@ -7,8 +7,9 @@ import * as audit from "./audit.js";
 import * as keys from "./keys.js";
 import * as members from "./members.js";
 import * as policy from "./policy.js";
+import * as signOn from "./sign-on.js";
 
-const TABS = [members, keys, policy, audit];
+const TABS = [members, keys, signOn, policy, audit];
 
 export default async function admin(params) {
   const tab = chosenTab(TABS, params);

@@ -18,7 +18,9 @@ export const title = "Keys";
 const KEYS = gql`query Keys($handle: String!, $after: String) {
   actor(handle: $handle) {
     keys(first: 50, after: $after) {
-      nodes { id name hint environment createdAt expiresAt revokedAt createdBy { ...Who } }
+      nodes {
+        id name hint subject environment createdAt expiresAt revokedAt createdBy { ...Who }
+      }
       pageInfo { ...More }
     }
   }
@@ -45,7 +47,11 @@ async function keyTable(handle) {
   );
   if (!keys.first.nodes.length) return empty("No keys");
   return pagedTable(keys, "Keys", {
-    Key: (key) => [h("code", `…${key.hint}`), key.name && h("div.muted.small", key.name)],
+    Key: (key) => [
+      h("code", key.subject ?? `…${key.hint}`),
+      key.subject && h("div.muted.small", "Single sign-on"),
+      key.name && h("div.muted.small", key.name),
+    ],
     Environment: (key) => badge(key.environment),
     Issued: (key) => [when(key.createdAt), key.createdBy && ` by ${nameOf(key.createdBy)}`],
     Expires: (key) => (key.expiresAt ? when(key.expiresAt) : "Never"),
@@ -95,13 +101,13 @@ function reveal(secret) {
   );
 }
 
-const revoke = ({ id, hint }) =>
+export const revoke = ({ id, hint, subject }) =>
   formDialog({
-    title: "Revoke this key?",
+    title: `Revoke this ${subject ? "link" : "key"}?`,
     fields: h(
       "p",
-      "The key that ends in ",
-      h("code", hint),
+      subject ? "The link to the subject " : "The key that ends in ",
+      h("code", subject ?? hint),
       " stops working at once. This cannot be undone.",
     ),
     verb: "Revoke",
