@@ -47,15 +47,16 @@ class Refusal(Exception):
         self.status, self.error, self.headers = status, error, headers
 
 
-def credentials_of(headers: Mapping[str, str]) -> Credentials:
+async def credentials_of(services: Services, headers: Mapping[str, str]) -> Credentials:
     scheme, _, secret = headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not secret.strip():
         raise Unauthenticated("Send a key, as the header `Authorization: Bearer <key>`.")
     user = headers.get(USER_HEADER.lower())
     try:
-        return Credentials.of(secret.strip(), user and user.encode("latin-1").decode())
+        user = user and user.encode("latin-1").decode()
     except UnicodeError:
         raise InvalidInput("Send it as UTF-8.", field=USER_HEADER) from None
+    return await services.tokens.credentials(secret.strip(), user)
 
 
 class GraphQLEndpoint:
@@ -101,7 +102,7 @@ class GraphQLEndpoint:
     async def _answer(
         self, request: Request, call: Call, held: ExitStack
     ) -> Answer | sse.EventStream:
-        context = Context(self._services, credentials_of(request.headers))
+        context = Context(self._services, await credentials_of(self._services, request.headers))
         if len(request.headers.getlist(USER_HEADER)) > 1:
             raise InvalidInput("Send it once.", field=USER_HEADER)
         # Only this process can set it: an MCP tool that has begun is never cut off by a rate.

@@ -123,7 +123,8 @@ class _Connection:
             if len(self._socket.headers.getlist(USER_HEADER)) > 1:
                 raise InvalidInput("Send it once.", field=USER_HEADER)
             # The real headers win, since a gateway may have set them to pin the user.
-            credentials = credentials_of(_headers_in(payload) | dict(self._socket.headers))
+            headers = _headers_in(payload) | dict(self._socket.headers)
+            credentials = await credentials_of(self._services, headers)
             context = Context(self._services, credentials)
             with await self._admission.admit(context, call):
                 await self._admission.confirm(context)

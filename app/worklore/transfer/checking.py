@@ -38,6 +38,8 @@ OF_THE_SERVER = {
     "Pause",
     "Import",
     "Staged",
+    "SignOn",
+    "TokenAudience",
 }
 """Labels that belong to no organization, and that no export holds."""
 

@@ -29,7 +29,12 @@ _TEXT = {
 }
 _SERVERS_REASON = re.compile(rf"(?:Folded into|Duplicate of|Superseded by) {ID.pattern}\.")
 """These name an item by id, and undoing a compaction goes by the first."""
-_ALSO_TEXT = {"Knowledge": {"key", "source"}, "KnowledgeVersion": {"source"}, "Step": {"key"}}
+_ALSO_TEXT = {
+    "ApiKey": {"issuer", "subject"},
+    "Knowledge": {"key", "source"},
+    "KnowledgeVersion": {"source"},
+    "Step": {"key"},
+}
 _MAY_NAME_THE_OPERATOR = {
     "AuditEntry": {"actor", "key"},
     "ApiKey": {"createdBy"},
