@@ -1,0 +1,1 @@
+"""Worklore beside other memory services. `benchmarks/README.md` gives the method."""

@@ -1,0 +1,1 @@
+"""One module for each system, with a `connect` that yields a `protocol.Store`."""
