@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from worklore.access import Environment, Partition
 from worklore.index import Change, Corpus, Entry, Index, shelves, terms
 from worklore.index.search import K1, B
+from worklore.index.terms import Wording
 
 COLUMNS = np.dtype([("id", np.int64), ("size", np.int32)])
 PARTITION = Partition(Environment.TEST, "scope")
@@ -65,7 +66,7 @@ def test_catching_up_by_delta_scores_as_the_definition_does(ceiling, batches, qu
             cosines = np.array([vector(words).sum() for words in passages])
             found = corpus.similarity(shelf.segments, np.ones(2, np.float32))
             assert found[counted] == pytest.approx(cosines - cosines.mean(), abs=1e-5)
-            found = corpus.coverage(shelf.segments, query)
+            found = corpus.find(shelf.segments, Wording(query)).coverage
             assert found[counted] == pytest.approx(bm25(passages, query))
     assert index._cache.currsize <= ceiling
 

@@ -86,13 +86,13 @@ def test_trust_falls_for_languages_that_the_model_cannot_read(embedder):
         embedder.embed_query(text).trust
         for text in (
             "Who approves large invoices?",
-            "Wer genehmigt hohe Rechnungen?",
+            "Wer genehmigt hohe Rechnungen, wenn der Abteilungsleiter im Urlaub ist?",
             "谁来批准大额发票？",
             "ใครเป็นผู้อนุมัติใบแจ้งหนี้",  # one unknown token, which must not pass for fluency
         )
     )
 
-    assert english == 1 > german > 0.4 > max(chinese, thai)
+    assert english == 1 > 0.7 > german > 0.2 > max(chinese, thai)
 
 
 def test_a_copy_in_a_folder_is_the_same_model(embedder, start, tmp_path):

@@ -1,4 +1,8 @@
+from datetime import timedelta
+
 import pytest
+
+from worklore.recall import ScoreParts
 
 OPS = "acme/ops"
 STORY = "{scopes: [acme/ops, acme/sibling], users: {ana: {acme/ops: WRITER}}}"
@@ -26,12 +30,22 @@ def scored(world, query, **input):
     return {world.names([item["knowledge"]])[0]: item["score"] for item in items}
 
 
+def explained(world, query, **input):
+    parts = f"scoreParts {{ {' '.join(ScoreParts._fields)} }}"
+    selection = f"items {{ score knowledge {{ id }} {parts} }}"
+    items = world.view("ana", selection, OPS, query=query, **input)["items"]
+    for item in items:
+        assert sum(item["scoreParts"].values()) == pytest.approx(item["score"], abs=1e-5)
+    return items
+
+
 @pytest.mark.parametrize(
     ("text", "query"),
     [
         ("Invoice INV-2024-00417 is disputed.", "INV-2024-00417"),
         ("发票必须在三十天内付款。", "发票什么时候付款"),
         ("請求書は三十日以内に支払います。", "請求書の支払い期限"),
+        ("Alle Eingangsrechnungen werden von der Buchhaltung geprüft.", "Rechnung"),
         ("Ana cannot eat peanuts.", "food allergies"),
     ],
 )
@@ -55,9 +69,13 @@ def test_a_long_text_is_found_by_any_part_of_it(world):
 
 
 def test_what_the_caller_cannot_see_changes_no_score(world):
-    query = "When is soup served in the canteen?"
+    query = "Was soup served in the canteen today, Ana?"
+    world.remember("turn", scope=OPS, text="Ana: It was leek.", thread="lunch")
     before = scored(world, query)
-    near_perfect = [{"text": f"Soup is served in the canteen at {n}."} for n in range(60)]
+    near_perfect = [
+        {"text": f"Ana: Soup is served in the canteen at {n}.", "thread": "lunch"}
+        for n in range(60)
+    ]
     for caller, where in [
         ("acme", {"scope": world.path("acme/sibling")}),
         ("acme", {"scope": world.path(OPS), "actor": "admin"}),
@@ -86,6 +104,39 @@ def test_the_date_of_an_observation_is_searchable(world):
     assert next(iter(scored(world, "Whom did we hire in May?"))) == "may"
 
 
+def test_a_relative_date_counts_from_now_or_from_as_of(world, clock):
+    now = clock()
+    for name, days in (("today", 0), ("yesterday", 1), ("long ago", 40)):
+        observed = (now - timedelta(days)).isoformat()
+        world.remember(name, scope=OPS, text="We hired a designer.", observedAt=observed)
+
+    items = explained(world, "Whom did we hire yesterday?")[:3]
+    assert world.names([item["knowledge"] for item in items]) == ["yesterday", "today", "long ago"]
+    assert [item["scoreParts"]["date"] > 0 for item in items] == [True, True, False]
+    tomorrow = (now + timedelta(1)).isoformat()
+    assert next(iter(scored(world, "Whom did we hire yesterday?", asOf=tomorrow))) == "today"
+
+
+def test_a_date_does_not_put_unrelated_notes_before_the_answer(world):
+    world.remember("answer", scope=OPS, text="Ana can't eat nuts.", observedAt="2020-01-01T00:00Z")
+    scores = scored(world, "Any food allergies to mind today?")
+    assert scores["answer"] > max(scores[f"noise {number}"] for number in range(1, len(NOISE)))
+
+
+def test_a_query_that_names_a_speaker_favours_their_turns(world):
+    world.remember("by", scope=OPS, text="Mira: Jon, I adopted a dog.", thread="one")
+    world.remember("to", scope=OPS, text="Jon: Mira, I adopted a dog.", thread="two")
+    items = explained(world, "Which pet did Mira adopt?")[:2]
+    assert world.names([item["knowledge"] for item in items]) == ["by", "to"]
+    assert [item["scoreParts"]["speaker"] > 0 for item in items] == [True, False]
+
+
+def test_an_english_item_is_not_outweighed_by_the_pieces_of_a_foreign_one(world):
+    world.remember("german", scope=OPS, text="Der Cluster läuft mit Kubernetes und ist stabil.")
+    world.remember("english", scope=OPS, text="The Kubernetes upgrade is planned for spring.")
+    assert list(scored(world, "Kubernetes upgrade"))[:2] == ["english", "german"]
+
+
 def test_without_a_query_confidence_recency_and_nearness_rank_alone(load_world):
     world = load_world(STORY)
     world.remember("best", scope=OPS, confidence=1)
@@ -98,13 +149,8 @@ def test_without_a_query_confidence_recency_and_nearness_rank_alone(load_world):
 def test_a_score_is_the_sum_of_its_parts(world):
     world.remember("hidden", scope="acme", key="k", text="Soup, soup and more soup.")
     world.remember("winner", scope=OPS, key="k", text="Salad only.", pinned=True)
-    parts = "semantic keyword thread borrowed confidence recency nearness pinned"
-    items = world.view("ana", f"items {{ score scoreParts {{ {parts} }} }}", OPS, query="soup")[
-        "items"
-    ]
+    items = explained(world, "soup")
 
-    for item in items:
-        assert sum(item["scoreParts"].values()) == pytest.approx(item["score"], abs=1e-5)
     assert [item["scoreParts"]["borrowed"] > 0 for item in items] == [True] + [False] * 5
     assert [item["scoreParts"]["keyword"] > 0 for item in items] == [False, True] + [False] * 4
 

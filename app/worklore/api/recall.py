@@ -62,6 +62,12 @@ class ScoreParts(Mirror[recall.ScoreParts]):
     """How well it covers the query's terms, by BM25."""
     thread: float
     """What its neighbours in its thread lend it. An item outside one lends to itself."""
+    speaker: float
+    """For a turn of a thread that opens with a name from the query, as in `Ana: ...`."""
+    date: float
+    """For an item observed at or near a time that the query names, such as "last week"."""
+    reranker: float
+    """What the cross-encoder adds to the best few items, on a server that has one."""
     borrowed: float
     """What it gains from a more relevant item that it hides or prevails over."""
     confidence: float

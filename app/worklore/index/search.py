@@ -1,14 +1,41 @@
 """Exact dense and BM25 scores. Statistics count only the items that passed the caller's filter."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from worklore.index.segment import Floats, Ints, Mask, Segment, hashes
+from worklore.index.terms import Wording
 
 K1 = 0.9
 B = 0.4
+WHOLE = 1.5
+"""What a whole word weighs beside one piece of it."""
+_BITS = 32
+_BYTES = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little") * 1.0
+
+
+class Found(NamedTuple):
+    """Where a query's terms are."""
+
+    coverage: Floats
+    """Each passage's BM25 over the total IDF of the query: about 1 if it has every term."""
+    held: Ints
+    """For each item, a bit for each word that it has in any passage."""
+    shares: Floats
+    """Each bit's share of the IDF of the query's words."""
+    spoken: Ints
+    """The items that open with a name from the query, as in `Ana: ...`."""
+
+    def share(self, held: Ints) -> Floats:
+        """How much of the query each of these sets of words covers."""
+        total = np.zeros(len(held))
+        for bit in range(0, len(self.shares), 8):
+            shares = self.shares[bit : bit + 8]
+            total += (_BYTES[:, : len(shares)] @ shares).take((held >> bit).astype(np.uint8))
+        return total
 
 
 class Corpus:
@@ -18,6 +45,8 @@ class Corpus:
         passages = np.concatenate([segment.passages for segment in segments])
         lengths = np.concatenate([segment.lengths for segment in segments])
         self._starts = np.cumsum(passages) - passages
+        self._owners = np.repeat(np.arange(len(passages), dtype=np.int32), passages)
+        self._later = np.flatnonzero(self._owners[1:] == self._owners[:-1]) + 1
         self._offsets = np.cumsum([0] + [len(segment.vectors) for segment in segments]).tolist()
         self._passed = np.repeat(passed, passages)
         self._count = int(self._passed.sum())
@@ -30,18 +59,48 @@ class Corpus:
         cosines -= cosines @ self._share
         return cosines
 
-    def coverage(self, segments: Sequence[Segment[Any]], query: Sequence[str]) -> Floats:
-        """Each passage's BM25 over the total IDF of the query: about 1 if it has every term."""
-        terms = hashes(sorted(set(query)))
-        if not len(terms):
-            return np.zeros(len(self._passed))
+    def find(self, segments: Sequence[Segment[Any]], wording: Wording) -> Found:
+        """Look up a query's words, their pieces and its possible speakers, all at once."""
+        words, pieces, speakers = (sorted(set(part)) for part in wording)
+        terms = hashes(words + pieces + speakers)
         which, rows, counts = self._postings(segments, terms)
-        passed = self._passed[rows]
-        frequency = np.bincount(which, passed, len(terms))
+        if self._count < len(self._passed):
+            passed = self._passed[rows]
+            which, rows, counts = which[passed], rows[passed], counts[passed]
+        frequency = np.bincount(which, minlength=len(terms))
         idf = np.log1p((self._count - frequency + 0.5) / (frequency + 0.5))
-        weights = (idf * ((K1 + 1) / idf.sum()))[which] * passed * counts
-        scores = np.bincount(rows, weights / (counts + self._damping[rows]), len(self._passed))
-        return scores.astype(float, copy=False)  # no postings at all give integers
+        named = len(words) + len(pieces)
+        spoken = rows[:0]
+        if frequency[named:].any():
+            label = which >= named
+            spoken, rest = rows[label], ~label
+            which, rows, counts = which[rest], rows[rest], counts[rest]
+
+        weights = (idf * (K1 + 1))[which] * counts / (counts + self._damping[rows])
+        whole, cut = idf[: len(words)].sum() or 1.0, idf[len(words) : named].sum()
+        if frequency[len(words) : named].any():
+            word = which < len(words)
+            both = self._sums(rows, weights * np.where(word, WHOLE, 1)) / (WHOLE * whole + cut)
+            which, rows, weights = which[word], rows[word], weights[word]
+            # A passage that was not cut into pieces is judged by its words alone.
+            coverage = np.maximum(self._sums(rows, weights / whole), both)
+        else:
+            coverage = self._sums(rows, weights / whole)
+        shares = (idf * (frequency > 0))[: len(words)] / whole
+        return Found(coverage, *self._held(which, rows, shares), self._owners[spoken])
+
+    def _sums(self, rows: Ints, weights: Floats) -> Floats:
+        sums = np.bincount(rows, weights, len(self._passed))
+        return sums.astype(float, copy=False)  # no postings at all give integers
+
+    def _held(self, which: Ints, rows: Ints, shares: Floats) -> tuple[Ints, Floats]:
+        """Which of the weightiest words each item has, as bits, and the share of each bit."""
+        chosen = np.argsort(-shares, kind="stable")[: min(_BITS, np.count_nonzero(shares))]
+        bits = np.zeros(len(shares), np.min_scalar_type(2 ** len(chosen) - 1))
+        bits[chosen] = 1 << np.arange(len(chosen))
+        held = np.zeros(len(self._passed), bits.dtype)
+        np.add.at(held, rows, bits[which])
+        return self._by_item(np.bitwise_or, held), shares[chosen]
 
     def _postings(self, segments: Sequence[Segment[Any]], terms: Ints) -> tuple[Ints, Ints, Ints]:
         """For every posting of these terms: which term, in which passage, how often."""
@@ -61,13 +120,20 @@ class Corpus:
 
     def best(self, scores: Floats) -> Floats:
         """From a score for each passage to one for each item."""
-        if len(scores) == len(self._starts):
-            return scores
-        return np.maximum.reduceat(scores, self._starts)
+        return self._by_item(np.maximum, scores)
+
+    def _by_item(self, join: np.ufunc, values: NDArray[Any]) -> NDArray[Any]:
+        # Most items have one passage, which `reduceat` is slow to pass over.
+        if not len(self._later):
+            return values
+        joined = values[self._starts]
+        join.at(joined, self._owners[self._later], values[self._later])
+        return joined
 
     def passages(self, position: int) -> slice:
         last = position + 1 == len(self._starts)
-        return slice(self._starts[position], None if last else self._starts[position + 1])
+        end = len(self._passed) if last else self._starts[position + 1]
+        return slice(self._starts[position], end)
 
     def opening_vectors(self, segments: Sequence[Segment[Any]], positions: Sequence[int]) -> Floats:
         """The vector of each of these items' first passage."""

@@ -8,7 +8,8 @@ import numpy as np
 
 from worklore.access import Caller, Partition
 from worklore.graph import Graph, Tx
-from worklore.index import Change, Entry, Index, Shelf, terms
+from worklore.index import Change, Entry, Index, Shelf
+from worklore.index.terms import passage_terms
 from worklore.knowledge.models import Item, KnowledgeKind, KnowledgeStatus
 from worklore.knowledge.statements import CHANGES, PAST, PastParams, Shelved, Stamp, StampsParams
 
@@ -39,10 +40,6 @@ COLUMNS = np.dtype(
 )
 _KINDS = {kind: number for number, kind in enumerate(KnowledgeKind)}
 _ITEM_BYTES = 750
-_MONTHS = (  # not the locale's, so that every process finds the same
-    *("january", "february", "march", "april", "may", "june", "july"),
-    *("august", "september", "october", "november", "december"),
-)
 
 
 def open_catalog(graph: Graph, ceiling: int) -> Index[Item]:
@@ -77,8 +74,6 @@ def _change(row: Shelved) -> Change[Item]:
 
 
 def shelve(item: Item, cuts: Sequence[int], vectors: bytes) -> Entry[Item]:
-    seen = item.observed_at
-    date = f" {seen.day} {_MONTHS[seen.month - 1]} {seen.year}" if seen else ""
     spans = zip(cuts[::2], cuts[1::2], strict=True)
     columns = (
         hash(item.id),
@@ -102,4 +97,4 @@ def shelve(item: Item, cuts: Sequence[int], vectors: bytes) -> Entry[Item]:
         item.pinned,
         bool(item.overrides),
     )
-    return Entry(item, columns, [terms(item.text[a:b] + date) for a, b in spans], vectors)
+    return Entry(item, columns, [passage_terms(item.text[a:b]) for a, b in spans], vectors)

@@ -12,9 +12,7 @@ from worklore.core.errors import StartupError
 from worklore.providers.files import ModelFiles, find_files
 from worklore.providers.models import Vectors
 from worklore.providers.settings import DEFAULT_MODEL, ModelSettings
-
-# Text in a language that the model knows takes fewer tokens a character than this.
-FLUENT_TOKENS_PER_CHARACTER = 0.3
+from worklore.providers.trust import trust
 
 _POOLINGS: dict[str, Callable[[Vectors], Vectors]] = {
     "mean": lambda tokens: tokens.mean(axis=0),
@@ -85,12 +83,8 @@ class LocalEncoder:
         return len(self._ids(text, framed=False))
 
     def trust(self, text: str) -> float:
-        """Fall from 1 as the tokenizer spells the text out, or does not know it at all."""
         ids = self._ids(text, framed=False)
-        # A whole word in an unknown script is one token, so charge for each character it hides.
-        hidden = len("".join(text.split())) - len("".join(self._tokenizer.decode(ids).split()))
-        tokens = len(ids) + max(0, hidden)
-        return min(1.0, FLUENT_TOKENS_PER_CHARACTER * len(text) / tokens) if tokens else 1.0
+        return trust(text, len(ids), self._tokenizer.decode(ids))
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         (text,) = texts

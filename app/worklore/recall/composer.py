@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Future
+from datetime import datetime
 from functools import partial
 
 from worklore import access
 from worklore.access import Credentials, Standpoint
 from worklore.fairness import FairPool
 from worklore.graph import Tx
-from worklore.index import Index, terms
+from worklore.index import Index
 from worklore.knowledge import Item
 from worklore.providers import Embedder, Query
 from worklore.recall import disputes, rendering
@@ -23,7 +24,7 @@ from worklore.recall.models import (
     Victory,
 )
 from worklore.recall.packing import Packer
-from worklore.recall.ranking import Scores, keyword_scores, rounded
+from worklore.recall.ranking import Scores, rounded
 from worklore.recall.view import Stack, View
 from worklore.recall.views import Views
 
@@ -62,19 +63,22 @@ class Composer:
         opened = self.views.open(tx, standpoint, request, request.as_of, focus)
         if opened is None:
             return Composition(standpoint.caller, standpoint.path)
-        return _compose(standpoint, request, *opened, query)
+        return _compose(standpoint, request, *opened, query, request.as_of or tx.now())
 
 
 def _compose(
-    standpoint: Standpoint, request: Request, stack: Stack, view: View, query: Future[Query] | None
+    standpoint: Standpoint,
+    request: Request,
+    stack: Stack,
+    view: View,
+    query: Future[Query] | None,
+    now: datetime,
 ) -> Composition:
     scores = Scores(view.corpus, view.threads, view.priors)
     if query:
-        keyword = keyword_scores(view.corpus.coverage(stack.segments, terms(request.query)))
+        scores.read(stack.segments, request.query, now)
         embedded = query.result()
-        scores.match(
-            view.corpus.similarity(stack.segments, embedded.trust * embedded.vector), keyword
-        )
+        scores.match(view.corpus.similarity(stack.segments, embedded.trust * embedded.vector))
     scores.settle(view.winners, view.losers, view.deferring)
 
     def path_of(item: Item) -> str:

@@ -88,6 +88,9 @@ class ScoreParts(NamedTuple):
     semantic: float
     keyword: float
     thread: float
+    speaker: float
+    date: float
+    reranker: float
     borrowed: float
     confidence: float
     recency: float

@@ -43,6 +43,9 @@ class ScoreParts(Result, frozen=True):
     semantic: float
     keyword: float
     thread: float
+    speaker: float
+    date: float
+    reranker: float
     borrowed: float
     confidence: float
     recency: float

@@ -6,10 +6,20 @@ import { sentence } from "../../lib/format.js";
 
 gql`fragment Score on ViewItem {
   score
-  scoreParts { semantic keyword thread borrowed confidence recency nearness pinned }
+  scoreParts {
+    semantic keyword thread speaker date reranker borrowed confidence recency nearness pinned
+  }
 }`;
 
-const TONES = { semantic: "violet", keyword: "blue", thread: "green", borrowed: "amber" };
+const TONES = {
+  semantic: "violet",
+  reranker: "violet",
+  keyword: "blue",
+  date: "blue",
+  thread: "green",
+  speaker: "green",
+  borrowed: "amber",
+};
 
 /** Bars are drawn to the scale of `best`. Pinning would dwarf the rest, so it has no segment. */
 export function score({ score: total, scoreParts }, best, open) {
