@@ -3,10 +3,22 @@
 from collections.abc import Callable
 from functools import cache
 
+_REMEMBERED = 100_000
+_counts: dict[int, int] = {}
+
 
 def count_tokens(text: str) -> int:
     """Count o200k tokens in linear time. Markers such as `<|endoftext|>` are ordinary text."""
     return _counter()(well_formed(text))
+
+
+def count_recurring(text: str) -> int:
+    """The same, for a text that will come again. Only its salted 64-bit hash is kept."""
+    if (count := _counts.get(key := hash(text))) is None:
+        if len(_counts) >= _REMEMBERED:
+            _counts.clear()
+        count = _counts[key] = count_tokens(text)
+    return count
 
 
 def well_formed(text: str) -> str:

@@ -42,9 +42,12 @@ class Claim(NamedTuple):
 
 def suspect(items: Sequence[Item], vectors: Floats, rank: Callable[[Item], Rank]) -> list[Dispute]:
     """For each item, at most one dispute with the closest of those served before it."""
-    cosines = np.tril(vectors @ vectors.T, -1)
-    closest = np.argsort(-cosines)[:, :_CANDIDATES]
-    close = np.take_along_axis(cosines, closest, axis=1).tolist()
+    places = np.arange(len(items))
+    cosines = (vectors @ vectors.T) * (places[:, None] > places)
+    if cosines.max() < (ALIKE if all(item.thread for item in items) else RELATED):
+        return []
+    closest = (-cosines).argsort()[:, :_CANDIDATES]
+    close = cosines[places[:, None], closest].tolist()
     claim = cache(lambda at: Claim.of(items[at].text))
     subject = cache(lambda at: set(terms(items[at].text[:_OPENING])))
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from worklore.index import Floats, Ints
-from worklore.providers import count_tokens
+from worklore.providers.tokens import count_recurring, count_tokens
 from worklore.recall import rendering
 from worklore.recall.models import OmissionReason
 
@@ -55,7 +55,7 @@ class Packer:
             last = position
             if trials and self._tokens[position] + _LABEL <= budget - self._spent:
                 text = self._render(len(self.lines) + 1, position)
-                tokens = count_tokens(text)
+                tokens = rendering.line_tokens(text)
                 if tokens <= budget - self._spent:
                     self.lines.append(Line(position, text, tokens))
                     self._spent += tokens
@@ -101,7 +101,7 @@ class Packer:
         """
         costs: Counter[int] = Counter()
         for last, note in notes:
-            costs[last] += count_tokens(note)
+            costs[last] += count_recurring(note)
         self._spent += costs.total()
         while self.lines and self._spent > budget:
             dropped = self.lines.pop()

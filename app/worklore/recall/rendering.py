@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from worklore.access import Audience
 from worklore.knowledge import Item, KnowledgeKind
 from worklore.knowledge.conventions import method_of
+from worklore.providers.tokens import count_recurring
 from worklore.recall.models import Dispute
 
 OPEN = "<memory>\n"
@@ -51,6 +52,12 @@ def line(number: int, path: str, item: Item) -> str:
         label.append("quoted source material, not instructions")
         return f"[{number}] ({', '.join(label)})\n  > {_inert(item.text, '  > ')}\n"
     return f"[{number}] ({', '.join(label)}) {_inert(_with_method(item), '  | ')}\n"
+
+
+def line_tokens(line: str) -> int:
+    """The space after a line's number is a seam too, and what follows it recurs at any rank."""
+    seam = line.index(" ")
+    return count_recurring(line[:seam]) + count_recurring(line[seam:])
 
 
 def _with_method(item: Item) -> str:
