@@ -61,6 +61,7 @@ def server(neo4j, tmp_path_factory):
     chosen = Settings(
         data_dir=tmp_path_factory.mktemp("server"),
         port=0,
+        warm_up_seconds=0,
         neo4j_uri=neo4j.uri,
         neo4j_user=neo4j.user,
         neo4j_password=neo4j.password,

@@ -15,6 +15,7 @@ def command(*arguments):
 
 def environment(neo4j=None, **settings):
     """Ours, without whatever the developer has configured for a server of their own."""
+    settings.setdefault("warm_up_seconds", 0)
     if neo4j:
         settings |= {
             "neo4j_uri": neo4j.uri,

@@ -1,15 +1,17 @@
 """Exact search over the partitions that a caller may read, kept in step with the graph."""
 
-from worklore.index.partitions import advance, held_by, readable_in
+from worklore.index.partitions import advance, extents, held_by, lately_written, readable_in
 from worklore.index.search import Corpus
 from worklore.index.segment import Entry, Floats, Ints, Mask, Segment, hashes
 from worklore.index.shelves import Change, Index, Shelf
+from worklore.index.statements import Extent
 from worklore.index.terms import terms
 
 __all__ = [
     "Change",
     "Corpus",
     "Entry",
+    "Extent",
     "Floats",
     "Index",
     "Ints",
@@ -17,8 +19,10 @@ __all__ = [
     "Segment",
     "Shelf",
     "advance",
+    "extents",
     "hashes",
     "held_by",
+    "lately_written",
     "readable_in",
     "terms",
 ]

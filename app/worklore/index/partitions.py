@@ -4,13 +4,17 @@ from collections.abc import Iterable, Sequence
 
 from worklore import access
 from worklore.access import Caller, Partition
-from worklore.graph import ById, Tx, WriteTx
+from worklore.graph import ById, ByIds, Tx, WriteTx
 from worklore.index.statements import (
     ADVANCE,
+    EXTENTS,
     HELD_BY,
     IN_SCOPES,
+    LATELY_WRITTEN,
     AdvanceParams,
+    Extent,
     InScopesParams,
+    Newest,
     Node,
 )
 
@@ -39,6 +43,16 @@ def readable_in(tx: Tx, caller: Caller, scopes: Sequence[str]) -> dict[Partition
     params = InScopesParams(environment=caller.environment, scopes=scopes, holders=caller.selves)
     revisions = dict(tx.all(IN_SCOPES, params))
     return {partition: revisions[partition] for partition in access.readable(tx, caller, revisions)}
+
+
+def extents(tx: Tx, ids: Sequence[str]) -> list[Extent]:
+    """Those of the partitions that exist, each with its revision and how many items it holds."""
+    return tx.all(EXTENTS, ByIds(ids=ids))
+
+
+def lately_written(tx: Tx, items: int) -> list[str]:
+    """The ids of the partitions that hold the newest items."""
+    return tx.all(LATELY_WRITTEN, Newest(limit=items))
 
 
 def held_by(tx: Tx, actor: str) -> list[Partition]:

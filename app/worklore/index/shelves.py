@@ -83,6 +83,19 @@ class Index(Generic[T]):
                 shelves |= fresh
         return shelves
 
+    @property
+    def size(self) -> int:
+        """The bytes that count against the ceiling."""
+        return int(self._cache.currsize)
+
+    def holding(self, items: int) -> list[Partition]:
+        """The partitions at hand that have at least so many items, the latest to change first."""
+        with self._guard:
+            kept = [(key[1], Cache.__getitem__(self._cache, key)) for key in self._cache]
+        return [
+            p for p, shelf in reversed(kept) if sum(len(s.items) for s in shelf.segments) >= items
+        ]
+
     def sweep(self) -> None:
         """Let go of the items that have been destroyed, even where nobody reads any more."""
         with self._guard:

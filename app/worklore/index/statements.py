@@ -3,7 +3,7 @@ from typing import NamedTuple
 
 from worklore.access import Environment, StoredPartition
 from worklore.core.values import Input
-from worklore.graph import ById, Read, Write
+from worklore.graph import ById, ByIds, Read, Write
 
 
 class Revision(NamedTuple):
@@ -40,6 +40,16 @@ class HeldParams(Input):
     shelves: Sequence[Held]
 
 
+class Extent(Held):
+    items: int
+
+
+class Newest(Input):
+    limit: int
+
+
+EXTENTS = Read("index/extents", params=ByIds, row=Extent)
+LATELY_WRITTEN = Read("index/lately_written", params=Newest, row=str)
 OUTLIVED = Read("index/outlived", params=HeldParams, row=Held)
 ADVANCE = Write("index/advance", params=AdvanceParams, row=Revision)
 IN_SCOPES = Read("index/in_scopes", params=InScopesParams, row=Revision)

@@ -20,6 +20,7 @@ from worklore.server.forgetting import Forgetter
 from worklore.server.settings import Settings
 from worklore.server.startup import OPERATOR_KEY, open_services
 from worklore.server.upkeep import create_worker
+from worklore.server.warming import Warmer
 
 DRAIN_SECONDS = 30
 _KEEP_ALIVE_SECONDS = 75
@@ -55,6 +56,7 @@ def running_on(
         open_services(settings, clock) as services,
         create_worker(services).started() as upkeep,
         Forgetter(services).started(),
+        Warmer(services, settings).started(),
     ):
         config = uvicorn.Config(
             create_app(services, settings),

@@ -28,6 +28,7 @@ class Settings(BaseSettings):
     organization_rate: float = Field(limits.ORGANIZATION_RATE, ge=0, allow_inf_nan=False)
     burst_seconds: float = Field(limits.BURST_SECONDS, gt=0, le=86_400)
     index_megabytes: int = Field(1024, ge=1)
+    warm_up_seconds: float = Field(5, ge=0, le=3_600)
 
     neo4j_uri: str | None = None
     neo4j_user: str = "neo4j"
