@@ -13,6 +13,7 @@ from strawberry.execution.is_awaitable import optimized_is_awaitable
 from worklore import access
 from worklore.api.context import Context
 from worklore.api.errors import denial_in, format_error
+from worklore.api.leaves import LeafExecutor
 from worklore.api.operations import Malformed, Operation
 from worklore.api.schema import executable
 from worklore.core.errors import (
@@ -55,6 +56,7 @@ async def execute(
         context_value=context,
         variable_values=given.variables,
         operation_name=given.operation_name,
+        executor_class=LeafExecutor,
         is_awaitable=optimized_is_awaitable,  # type: ignore[arg-type]
     )
     if isawaitable(result):

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from worklore.index.scanning import scan
 from worklore.index.segment import Floats, Ints, Mask, Segment, hashes
 from worklore.index.terms import Wording
 
@@ -55,7 +56,7 @@ class Corpus:
 
     def similarity(self, segments: Sequence[Segment[Any]], vector: Floats) -> Floats:
         """Each passage's cosine with the query, less the mean."""
-        cosines = np.concatenate([segment.vectors @ vector for segment in segments], dtype=float)
+        cosines = scan(segments, vector).astype(float)
         cosines -= cosines @ self._share
         return cosines
 
