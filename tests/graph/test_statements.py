@@ -3,14 +3,14 @@ from pathlib import Path
 
 import pytest
 
-import worklore.server
-import worklore.transfer  # noqa: F401  (the two import every feature, and so every handle)
+import worklore.doctor  # noqa: F401  (it imports every feature, and so every handle)
 from worklore.graph import Read, Statement
 from worklore.graph.statement import CYPHER
 
 STATEMENTS = sorted(Statement.by_name.values(), key=lambda statement: statement.name)
 # These read all of a label on purpose.
-MAY_SCAN = {"graph/applied_migrations"}
+MAY_SCAN = {"graph/applied_migrations", "backup/extent", "backup/occupied", "backup/clear"}
+MAY_SCAN |= {name for name in Statement.by_name if name.startswith("doctor/")}
 # These take a lock, and change nothing.
 LOCKING_READS = {"knowledge/changes"}
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from worklore import access, audit, jobs
-from worklore.access import PLATFORM, Caller, Environment, rules
+from worklore.access import PLATFORM, Caller, Environment, Scope, rules
 from worklore.access.statements import CHANGE_SCOPE, LOCK_SCOPE, ChangeParams
 from worklore.core.errors import InvalidInput, NotFound
 from worklore.core.time import iso
@@ -64,12 +64,17 @@ def delete_organization(
         )
     tx.run(LOCK_SCOPE, ById(id=tenant.id))
     holds.refuse(caller, holds.held(tx, tenant.id).values(), "deleting the organization")
-    tx.run(CHANGE_SCOPE, ChangeParams(id=tenant.id, changes={"deletedAt": iso(tx.now())}))
     author = _OnPlatform(caller.actor_id, caller.key) if by_operator else _OnPlatform()
-    plan = Plan(organization=tenant.id)
-    job = jobs.enqueue(tx, author, DELETE_ORGANIZATION, plan, within=(PLATFORM,), once=tenant.id)
-    audit.record(tx, author, "organization.delete", platform, tenant.id, every_environment=True)
-    return tenant.id, job
+    return tenant.id, begin_deletion(tx, author, tenant.id, platform)
+
+
+def begin_deletion(tx: WriteTx, author: _OnPlatform | Caller, id: str, platform: Scope) -> jobs.Job:
+    """Whoever calls this has decided that it may be done."""
+    tx.run(CHANGE_SCOPE, ChangeParams(id=id, changes={"deletedAt": iso(tx.now())}))
+    plan = Plan(organization=id)
+    job = jobs.enqueue(tx, author, DELETE_ORGANIZATION, plan, within=(PLATFORM,), once=id)
+    audit.record(tx, author, "organization.delete", platform, id, every_environment=True)
+    return job
 
 
 def delete_some(tx: WriteTx, job: jobs.Job) -> jobs.Step:

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from worklore import access, knowledge, telemetry
 from worklore.api import Services
+from worklore.backup import Journalist
 from worklore.core.errors import StartupError, Unavailable
 from worklore.core.time import Clock, utc_now
 from worklore.fairness import Limiter, Rates
@@ -40,6 +41,7 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
             graph.write(lambda tx: knowledge.claim_embedder(tx, embedder))
             key_file = settings.data_dir / OPERATOR_KEY
             graph.write(lambda tx: access.found_platform(tx, lambda: _operator_secret(key_file)))
+            stack.enter_context(Journalist(graph, settings.data_dir).started())
         except Unavailable as error:
             raise StartupError(f"{error} Check that {settings.neo4j_database!r} is up.") from None
         catalog = knowledge.open_catalog(graph, settings.index_megabytes * 2**20)

@@ -29,8 +29,8 @@ from worklore.transfer.records import Header, Link, Node, fault
 from worklore.transfer.spool import NATURAL_LABELS, Spool, kind_of
 
 OF_THE_SERVER = {
-    "WriteGate",
     "Store",
+    "WriteGate",
     "Migration",
     "Platform",
     "Job",

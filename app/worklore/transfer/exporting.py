@@ -11,11 +11,11 @@ from datetime import timedelta
 from itertools import chain
 from typing import BinaryIO
 
-from worklore import access, audit
-from worklore.access import Scope, ScopeLevel
+from worklore import audit
+from worklore.access import Scope
 from worklore.audit.models import Chain
 from worklore.audit.statements import STRETCH, StretchParams
-from worklore.core.errors import Conflict, NotFound
+from worklore.core.errors import Conflict
 from worklore.core.ids import new_id
 from worklore.core.time import iso
 from worklore.core.values import Input
@@ -86,11 +86,7 @@ def export_organization(
 
 def _announce(tx: WriteTx, slug: str) -> Scope:
     """Logged before anything is read, so that an export cannot be killed to go unrecorded."""
-    found = access.load_scopes(tx, [slug]).get(slug)
-    if found is None or found.level is not ScopeLevel.ORGANIZATION:
-        missing = NotFound("organization")
-        missing.message = f"This database has no organization {slug!r}. Give its slug or its id."
-        raise missing
+    found = host.organization(tx, slug)
     host.record(tx, "organization.export", found)
     return found
 

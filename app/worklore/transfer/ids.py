@@ -39,6 +39,7 @@ _MAY_NAME_THE_OPERATOR = {
     "AuditEntry": {"actor", "key"},
     "ApiKey": {"createdBy"},
     "Decision": {"decider"},
+    "Erasure": {"requestedBy"},
 }
 _RANDOM_DIGITS = 8
 _BATCH = 2_000

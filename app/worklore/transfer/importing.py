@@ -6,12 +6,8 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from worklore import access
-from worklore.access import Actor, Caller, NewKey, NewOrganization, Role
-from worklore.access.actors import insert_actor
-from worklore.access.keys import insert_key
-from worklore.access.statements import GRANT, RoleParams
+from worklore.access import Caller, NewOrganization, Role
 from worklore.core.errors import Conflict
-from worklore.core.ids import new_id
 from worklore.core.time import iso
 from worklore.core.values import Input, parse
 from worklore.graph import Graph, Tx, WriteTx
@@ -111,14 +107,7 @@ def _hand_over(
 ) -> str:
     """Issue the only key that works, and log where the organization and its log came from."""
     organization = access.load_scopes(tx, [id])[id]
-    admin = access.load_actors(tx, id, [handle]).get(handle)
-    if admin is None:
-        admin = Actor(id=new_id("user"), organization=id, handle=handle, created_at=tx.now())
-        insert_actor(tx, admin)
-        tx.run(GRANT, RoleParams(actor=admin.id, scope=id, role=Role.ADMIN))
-    secret = access.new_secret()
-    key = insert_key(tx, NewKey(actor=admin.id), secret, host.host(tx).actor_id)
-    host.record(tx, "organization.import", organization, admin.id, key.id, *origin)
+    key, secret = host.hand_over(tx, organization, handle, "organization.import", *origin)
     admin = access.load_actors(tx, id, [handle])[handle]
     erased.erase_again(
         tx, Caller(key=key.id, environment=key.environment, actor=admin, epoch=""), gone

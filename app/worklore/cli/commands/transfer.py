@@ -1,33 +1,18 @@
 """Moving a whole organization. These need the host's database, and take no key."""
 
-import logging
 import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from worklore.cli.inputs import given
+from worklore.cli.host import DataDir, Json, on_host, require_database
 from worklore.cli.outputs import replacing, tally
-from worklore.cli.registry import Panel, app, fail
+from worklore.cli.registry import Panel, app
 from worklore.cli.text import as_json, counted, printable
-from worklore.client import InvalidInput, WorkloreError
 from worklore.client.operations import camel_keys
-
-if TYPE_CHECKING:
-    from worklore.server import Settings
-
-DataDir = Annotated[
-    Path | None,
-    typer.Option(
-        help="The server's folder, unless WORKLORE_NEO4J_URI names its database.",
-        show_default="worklore-data",
-    ),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
 
 _NOUNS = {
     "Scope": "scope",
@@ -54,12 +39,8 @@ def export(
     from worklore.server import open_graph
     from worklore.transfer import export_organization
 
-    with _on_host(data_dir, json) as settings:
-        if not (settings.neo4j_uri or (settings.data_dir / "neo4j").is_dir()):
-            raise InvalidInput(
-                f"{settings.data_dir} holds no database. Name the server's folder with --data-dir, "
-                "or set WORKLORE_NEO4J_URI."
-            )
+    with on_host(data_dir, json) as settings:
+        require_database(settings)
         with replacing(file) as out, open_graph(settings) as graph, tally("Reading", json) as seen:
             done = export_organization(graph, organization, out, may_pause=pause, progress=seen)
     paused = " Its writes were paused meanwhile." if done.paused else ""
@@ -81,7 +62,7 @@ def import_(
     from worklore.transfer import import_organization
 
     with (
-        _on_host(data_dir, json) as settings,
+        on_host(data_dir, json) as settings,
         sys.stdin.buffer if str(file) == "-" else file.open("rb") as source,
         open_services(settings) as services,
         tally("Importing", json) as seen,
@@ -114,32 +95,3 @@ def import_(
 
 def _contents(counts: Mapping[str, int]) -> str:
     return ", ".join(counted(counts[of], noun) for of, noun in _NOUNS.items() if of in counts)
-
-
-@contextmanager
-def _on_host(data_dir: Path | None, json: bool) -> Iterator["Settings"]:
-    """The settings that reach the database, whether or not a server is running on it."""
-    import sqlite3
-
-    from pydantic import SecretStr
-
-    from worklore.core import errors
-    from worklore.graph.managed import running_in
-    from worklore.server import Settings, read_settings
-
-    logging.getLogger("neo4j").setLevel(logging.CRITICAL)  # we report its errors ourselves
-    try:
-        settings = read_settings(Settings, **given(data_dir=data_dir))
-        if not settings.neo4j_uri and (found := running_in(settings.data_dir / "neo4j")):
-            login = {"neo4j_user": found.user, "neo4j_password": SecretStr(found.password)}
-            address = {"neo4j_uri": found.uri, "neo4j_database": "neo4j"}
-            settings = settings.model_copy(update=address | login)
-        yield settings
-    except (errors.WorkloreError, WorkloreError) as error:
-        fail(error.code, str(error), error.details, json)
-    except errors.StartupError as error:
-        fail("UNAVAILABLE", str(error), {}, json)
-    except OSError as error:
-        fail("INVALID_INPUT", f"Cannot use {error.filename}: {error.strerror}.", {}, json)
-    except sqlite3.OperationalError as error:
-        fail("INTERNAL", f"Cannot work in the temporary folder ({error}). Set TMPDIR.", {}, json)

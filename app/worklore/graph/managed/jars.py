@@ -41,22 +41,26 @@ def pinned_jars() -> list[Jar]:
     return [Jar(coordinates, int(size), sha256) for coordinates, size, sha256 in rows]
 
 
+def folder_of(jars: Sequence[Jar]) -> Path:
+    cache = Path(os.environ.get("WORKLORE_CACHE_DIR") or user_cache_path("worklore", False))
+    # Named by its contents, so that two releases of Worklore never share a class path.
+    release = hashlib.sha256("".join(jar.sha256 for jar in jars).encode()).hexdigest()[:12]
+    return cache.expanduser().absolute() / "neo4j" / release
+
+
 def install(jars: Sequence[Jar]) -> Path:
     """Return a folder that holds exactly these jars, each checked against its sum.
 
     Every call checks every jar, so one loop serves a first download, an interrupted one and a
     cache that was damaged later.
     """
-    cache = Path(os.environ.get("WORKLORE_CACHE_DIR") or user_cache_path("worklore", False))
-    # Named by its contents, so that two releases of Worklore never share a class path.
-    release = hashlib.sha256("".join(jar.sha256 for jar in jars).encode()).hexdigest()[:12]
-    folder = cache.expanduser().absolute() / "neo4j" / release
+    folder = folder_of(jars)
     try:
-        if _missing(jars, folder):
+        if missing_from(folder, jars):
             folder.mkdir(parents=True, exist_ok=True)
             with FileLock(folder / "download.lock"):
                 # Another process may have done the work while this one waited for the lock.
-                if missing := _missing(jars, folder):
+                if missing := missing_from(folder, jars):
                     _download(missing, folder)
     except OSError as error:
         raise StartupError(
@@ -66,7 +70,7 @@ def install(jars: Sequence[Jar]) -> Path:
     return folder
 
 
-def _missing(jars: Sequence[Jar], folder: Path) -> list[Jar]:
+def missing_from(folder: Path, jars: Sequence[Jar]) -> list[Jar]:
     return [jar for jar in jars if not jar.is_at(folder / jar.filename)]
 
 

@@ -1,0 +1,4 @@
+CYPHER 5
+UNWIND $ids AS name
+MATCH (migration:Migration {name: name})
+DELETE migration

@@ -1,0 +1,4 @@
+CYPHER 5
+MATCH (scope:Platform|Organization)
+WHERE scope.deletedAt IS NULL
+RETURN scope.id AS row

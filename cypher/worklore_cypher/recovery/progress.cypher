@@ -1,0 +1,4 @@
+CYPHER 5
+MATCH (store:Store {id: 'store'})
+WHERE store.embedder IS NOT NULL
+RETURN store { .embedder, .reembeddingTo, .reembeddedThrough } AS row
