@@ -17,8 +17,10 @@ from worklore.access.statements import (
     CREATE_KEY,
     KEYS,
     KEYS_OF,
+    REVOKE_KEYS,
     ChangeParams,
     CreateKeyParams,
+    RevokeKeysParams,
 )
 from worklore.access.tree import lock_organization
 from worklore.core.errors import Conflict, Forbidden, InvalidInput, NotFound
@@ -95,10 +97,10 @@ def revoke_key(tx: WriteTx, caller: Caller, id: str) -> ApiKey:
 
 def revoke_all(tx: WriteTx, caller: Caller, organization: Scope, keys: Sequence[ApiKey]) -> None:
     """People's keys or links. Whoever calls this has decided that the caller may."""
-    for key in keys:
+    for key in keys:  # an entry each, which is what a restore replays
         targets = (key.id, key.actor)
         audit.record(tx, caller, "key.revoke", organization, *targets, every_environment=True)
-        tx.run(CHANGE_KEY, ChangeParams(id=key.id, changes={"revokedAt": iso(tx.now())}))
+    tx.run(REVOKE_KEYS, RevokeKeysParams(ids=[key.id for key in keys], now=tx.now()))
 
 
 def _locked(tx: WriteTx, caller: Caller, id: str) -> tuple[ApiKey, Actor]:

@@ -101,6 +101,10 @@ class CreateKeyParams(Input):
     hash: str
 
 
+class RevokeKeysParams(ByIds):
+    now: Instant
+
+
 class CreateSignOnParams(ById):
     issuer: str
     audiences: list[dict[str, Any]]
@@ -133,6 +137,7 @@ KEYS = Read("access/keys", params=ByIds, row=ApiKey)
 KEYS_OF = Read("access/keys_of", params=ByIds, row=ApiKey)
 CREATE_KEY = Write("access/create_key", params=CreateKeyParams, row=str)
 CHANGE_KEY = Write("access/change_key", params=ChangeParams, row=ApiKey)
+REVOKE_KEYS = Write("access/revoke_keys", params=RevokeKeysParams, row=str)
 KEY_BY_HASH = Read("access/key_by_hash", params=ByRefs, row=ApiKey)
 MEMBERS_KEYS = Read("access/members_keys", params=ById, row=ApiKey)
 

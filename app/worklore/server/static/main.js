@@ -6,10 +6,14 @@ import { applyTheme } from "./lib/theme.js";
 import { openShell } from "./shell.js";
 import { askForKey } from "./sign-in.js";
 
+const outcome = (promise) =>
+  promise.then(
+    (done) => [done],
+    (error) => [false, error],
+  );
+
 applyTheme();
-try {
-  if (!(await finishSignOn()) && !(await resume())) await askForKey();
-} catch (error) {
-  await askForKey(error);
-}
+const [signedOn, signOnError] = await outcome(finishSignOn());
+const [resumed, keyError] = signedOn || signOnError ? [] : await outcome(resume());
+if (!signedOn && !resumed) await askForKey({ keyError, signOnError });
 openShell();

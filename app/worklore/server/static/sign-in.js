@@ -5,11 +5,11 @@ import { field, input, select, valuesOf } from "./ui/controls.js";
 import { logo } from "./ui/icons.js";
 
 /** Show the forms, and resolve once the server has accepted a key. */
-export function askForKey(earlierError) {
+export function askForKey({ keyError, signOnError }) {
   return new Promise((resolve) => {
     // The field has no name, so not even a form that submitted itself would send it.
     const key = h("input", { id: "key", type: "password", required: true, autocomplete: "off" });
-    const problem = h("p.problem", { role: "alert" }, earlierError?.message);
+    const problem = h("p.problem", { role: "alert" }, keyError?.message);
 
     async function onsubmit(event) {
       event.preventDefault();
@@ -38,14 +38,14 @@ export function askForKey(earlierError) {
     document.body.replaceChildren(h("main.sign-in", h("div.stack", form)));
     key.focus();
     signOnOffered().then(
-      (offered) => offered && form.after(signOnForm()),
+      (offered) => offered && form.after(signOnForm(signOnError)),
       () => {}, // the form for a key reports a server that is down
     );
   });
 }
 
-function signOnForm() {
-  const problem = h("p.problem", { role: "alert" });
+function signOnForm(earlierError) {
+  const problem = h("p.problem", { role: "alert" }, earlierError?.message);
 
   function onsubmit(event) {
     event.preventDefault();

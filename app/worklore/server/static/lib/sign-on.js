@@ -22,6 +22,10 @@ async function step(name, given) {
   );
 }
 
+/** Each organization has its own way back, so no answer can pass for another issuer's. */
+export const redirectUriOf = (organization) =>
+  `${location.origin}${location.pathname}?${new URLSearchParams({ organization })}`;
+
 export const signOnOffered = async () => (await dataOf(await send("sso"))).offered;
 
 /** The one that the address names, or else the last that this browser signed in to. */
@@ -32,8 +36,7 @@ export async function beginSignOn({ organization, environment }) {
   if (!crypto.subtle) throw new Error("Single sign-on needs HTTPS. Open this page with https://.");
   const { issuer, clientId, endpoint } = await step("start", { organization, environment });
   const [state, nonce, verifier] = [random(), random(), random()];
-  // Each organization has its own way back, so no answer can pass for another issuer's.
-  const redirectUri = `${location.origin}${location.pathname}?${new URLSearchParams({ organization })}`;
+  const redirectUri = redirectUriOf(organization);
   const asked = { organization, environment, issuer, nonce, verifier, redirectUri };
   sessionStorage.setItem(PENDING, JSON.stringify({ state, view: location.hash, asked }));
 

@@ -4,12 +4,14 @@ import { gql, request } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { nameOf } from "../../lib/format.js";
 import { administers, session } from "../../lib/session.js";
+import { redirectUriOf } from "../../lib/sign-on.js";
 import { badge } from "../../ui/badges.js";
 import { button, checkbox, field, iconButton, input, select } from "../../ui/controls.js";
 import { formDialog } from "../../ui/dialog.js";
 import { pagedTable, pages, table } from "../../ui/lists.js";
 import { facts, section } from "../../ui/page.js";
 import { empty } from "../../ui/states.js";
+import { code } from "../../ui/text.js";
 import { revoke } from "./keys.js";
 
 export const name = "sign-on";
@@ -29,7 +31,9 @@ const SET = gql`mutation SetSignOn($input: SingleSignOnSetInput!) {
   singleSignOnSet(input: $input) { singleSignOn { issuer } }
 }`;
 const REMOVE = gql`mutation RemoveSignOn { singleSignOnRemove { revoked } }`;
-const LINK = gql`mutation LinkUser($input: UserLinkInput!) { userLink(input: $input) { key { id } } }`;
+const LINK = gql`mutation LinkUser($input: UserLinkInput!) {
+  userLink(input: $input) { key { id } }
+}`;
 const FORBID = gql`mutation ForbidKeys { keysForbid { revoked } }`;
 const ENVIRONMENTS = ["PRODUCTION", "TEST", "DEVELOPMENT"];
 
@@ -60,7 +64,7 @@ export async function draw() {
         "Settings",
         facts({
           Issuer: h("code", signOn.issuer),
-          "Redirect URI": h("code", `${location.origin}${location.pathname}?organization=${path}`),
+          "Redirect URI": h("code", redirectUriOf(path)),
           "Keys for people": signOn.keysForbidden
             ? "Forbidden. Only the operator can permit them again, or let these settings change."
             : "Permitted",
@@ -129,7 +133,12 @@ function setUp(issuers) {
   const options = issuers.map((issuer) => [issuer, issuer]);
   formDialog({
     title: "Set up single sign-on",
-    fields: [field("Issuer", select("issuer", options)), audienceFields(true)],
+    fields: [
+      h("p.muted", "First register a public client at the issuer, with this redirect URI:"),
+      code(redirectUriOf(session.viewer.organization.path)),
+      field("Issuer", select("issuer", options)),
+      audienceFields(true),
+    ],
     verb: "Save",
     done: "Saved",
     save: (values) => save(values.issuer, [audienceOf(values)]),
