@@ -25,6 +25,8 @@ SETTINGS = {
     "RERANKER_PROVIDER": "rrf",
     "ENABLE_GRAPH_RETRIEVAL": "false",
     "EMBEDDINGS_PROVIDER": "onnx",
+    "EMBEDDINGS_ONNX_BATCH_SIZE": "1",  # a batch is padded to its longest text
+    "EMBEDDINGS_ONNX_CPU_MEM_ARENA": "true",
     "EMBEDDINGS_ONNX_QUERY_PREFIX": "",
     "EMBEDDINGS_ONNX_PASSAGE_PREFIX": "",
 }
@@ -55,13 +57,14 @@ class Hindsight:
             tags_match="any_strict",
             types=["world"],
             budget="low",
+            min_scores={"semantic": 0},
             max_tokens=limit * TOKENS_AN_ITEM,
             include={"entities": None},
         )
         return [result["metadata"]["item"] for result in answer["results"][:limit]]
 
     def _post(self, path: str, **body: object) -> Any:
-        if time.monotonic() - getattr(self._mine, "used", 0) > 4:  # the server keeps one for 5 s
+        if time.monotonic() - getattr(self._mine, "used", 0) > 20:  # the server keeps one for 30 s
             self._mine.connection = http.client.HTTPConnection("127.0.0.1", self._port)
         connection, headers = self._mine.connection, {"Content-Type": "application/json"}
         connection.request("POST", f"/v1/default/banks/{path}", json.dumps(body).encode(), headers)
