@@ -184,6 +184,8 @@ class ComposedView(Mirror[recall.Composition]):
     """Guidelines, then items, ready to hand to a model. The guidelines are a stable prefix."""
     tokens: int
     """The tokens that the items take in `prompt`, which is never above the budget."""
+    keywords_only: bool
+    """The embedding endpoint did not answer, so the query was matched by its words alone."""
 
     @strawberry.field
     def path(self) -> list[Scope]:

@@ -2,6 +2,7 @@
 
 from worklore.providers.chat import Chat, open_chat
 from worklore.providers.embedding import open_embedder
+from worklore.providers.impatient import Impatient
 from worklore.providers.models import Embedder, Passages, Query
 from worklore.providers.settings import ModelSettings
 from worklore.providers.tokens import count_tokens
@@ -9,6 +10,7 @@ from worklore.providers.tokens import count_tokens
 __all__ = [
     "Chat",
     "Embedder",
+    "Impatient",
     "ModelSettings",
     "Passages",
     "Query",

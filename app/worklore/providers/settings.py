@@ -32,6 +32,7 @@ class ModelSettings(BaseSettings):
     embedding_api_key: SecretStr | None = None
     embedding_batch: int = Field(32, ge=1, le=2_048)
     embedding_timeout: float = Field(30, gt=0)
+    embedding_query_timeout: float = Field(3, gt=0)
 
     chat_url: HttpUrl | None = None
     chat_model: str | None = None

@@ -118,6 +118,7 @@ def _compose(
         guidelines=guidelines,
         items=[served(line.position) for line in packer.lines],
         disputes=[one for one in found if max(one.winner, one.loser) < len(packer.lines)],
+        keywords_only=bool(query and not query.result().vector.any()),
         omitted=unserved | packer.omitted,
         near_misses=[
             Omission(stack[position], rounded(scores.total[position]), reason)

@@ -140,6 +140,7 @@ class Composition:
     disputes: Sequence[Dispute] = ()
     omitted: Mapping[OmissionReason, int] = field(default_factory=dict)
     near_misses: Sequence[Omission] = ()
+    keywords_only: bool = False
 
     @property
     def used(self) -> list[str]:

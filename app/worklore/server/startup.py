@@ -17,7 +17,7 @@ from worklore.core.time import Clock, utc_now
 from worklore.fairness import Limiter, Rates
 from worklore.graph import Graph, migrate
 from worklore.graph.managed import ManagedNeo4j
-from worklore.providers import ModelSettings, open_chat, open_embedder
+from worklore.providers import Impatient, ModelSettings, open_chat, open_embedder
 from worklore.recall import Composer
 from worklore.server.settings import Settings, read_settings
 from worklore.sso import SsoSettings
@@ -45,7 +45,11 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
         except Unavailable as error:
             raise StartupError(f"{error} Check that {settings.neo4j_database!r} is up.") from None
         catalog = knowledge.open_catalog(graph, settings.index_megabytes * 2**20)
-        composer = stack.enter_context(closing(Composer(catalog, embedder)))
+        for_recall = embedder
+        if models.embedding_url:
+            for_recall = Impatient(embedder, models.embedding_query_timeout)
+            stack.callback(for_recall.close)
+        composer = stack.enter_context(closing(Composer(catalog, for_recall)))
         if chat := open_chat(models):
             stack.callback(chat.close)
         rates = Rates(settings.key_rate, settings.organization_rate, settings.burst_seconds)
