@@ -15,6 +15,7 @@ from worklore.core.errors import StartupError
 from worklore.graph.managed import java
 
 _SETTINGS = Path(__file__).with_name("neo4j.conf")
+_ROOM_MEGABYTES = 32
 
 
 class Home:
@@ -22,6 +23,7 @@ class Home:
         self.folder = folder.resolve()
         self.conf = self.folder / "conf"
         self.log = self.folder / "console.log"
+        self.debug_log = self.folder / "logs" / "debug.log"
         self.password_file = self.folder / "password"
         data = self.folder / "data"
         self.logins = (data / "databases" / "system", data / "transactions" / "system")
@@ -60,6 +62,13 @@ class Home:
         except Timeout:
             found = re.search(r"bolt\.listen_address=.*:(\d+)", settings.read_text("utf-8"))
             return int(found[1]) if found else None
+
+    def require_room(self) -> None:
+        if shutil.disk_usage(self.folder).free < _ROOM_MEGABYTES * 2**20:
+            raise StartupError(
+                f"The disk that holds {self.folder} is full. "
+                f"Neo4j starts once {_ROOM_MEGABYTES} MB are free."
+            )
 
     def configure(self, port: int, page_cache: str) -> None:
         settings = Template(_SETTINGS.read_text(encoding="utf-8"))

@@ -10,8 +10,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from neo4j import GraphDatabase
-from neo4j.exceptions import AuthError, DriverError, Neo4jError
+from neo4j import Driver, GraphDatabase
+from neo4j.exceptions import AuthError, DatabaseError, DriverError, Neo4jError
 
 from worklore.core.errors import StartupError
 from worklore.graph.managed import java
@@ -23,6 +23,7 @@ logger = logging.getLogger(__name__)
 _HOST = "127.0.0.1"
 _START_SECONDS = 600  # a start after a crash first replays the transaction log
 _POLL_SECONDS = 0.05
+_CHECK_SECONDS = 1.0
 _LONGEST_PAUSE_SECONDS = 30
 
 _JVM_OPTIONS = (
@@ -84,6 +85,7 @@ class ManagedNeo4j:
                 self._end_orphans()
                 java.find_java()  # fail before a download that would be of no use
                 jars = install(pinned_jars())
+                self._home.require_room()
                 self.password = self._home.prepare(jars)
                 if self._port:
                     self._launch(jars)
@@ -133,6 +135,7 @@ class ManagedNeo4j:
 
     def _launch(self, jars: Path) -> None:
         home = self._home
+        home.require_room()
         home.configure(self._port, self._page_cache)
         self._process = process = java.spawn(
             home.folder,
@@ -150,43 +153,53 @@ class ManagedNeo4j:
         while b"Started." not in home.log.read_bytes():
             if self._stopping.wait(_POLL_SECONDS):
                 return
+            home.require_room()  # without any, it could never write that it has started
             if process.poll() is not None:
                 raise home.failure(f"Neo4j exited with status {process.returncode} as it started")
             if time.monotonic() > deadline:
                 raise home.failure(f"Neo4j did not start within {_START_SECONDS} seconds")
         self._check_database()
 
+    def _connect(self) -> Driver:
+        return GraphDatabase.driver(self.uri, auth=(self.user, self.password))
+
     def _check_database(self) -> None:
         """Neo4j starts even if its database cannot, so ask the database itself."""
         try:
-            with (
-                GraphDatabase.driver(self.uri, auth=(self.user, self.password)) as driver,
-                driver.session(database="neo4j") as session,
-            ):
-                session.run("RETURN 1").consume()
+            with self._connect() as driver:
+                _ask(driver)
         except AuthError as error:
             raise self._home.wrong_password() from error
         except (DriverError, Neo4jError) as error:
             raise StartupError(
                 f"Neo4j started, but its database did not ({type(error).__name__}).\n"
-                f"The cause is in {self._home.folder / 'logs' / 'debug.log'}. If the store is "
+                f"The cause is in {self._home.debug_log}. If the store is "
                 "damaged, restore the data folder from a backup."
             ) from error
 
     def _supervise(self, jars: Path) -> None:
-        pause = 0.25
-        while not self._stopping.wait(pause):
-            if self._process and self._process.poll() is None:
-                continue
-            logger.warning("Neo4j is not running; starting it again")
-            try:
-                self._launch(jars)
-                pause = 0.25
-            except (StartupError, OSError) as error:
-                logger.error("%s", error)
-                if self._process:
-                    java.end(self._process)
-                pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
+        pause = _CHECK_SECONDS
+        with self._connect() as driver:
+            while not self._stopping.wait(pause):
+                if self._process and self._process.poll() is None:
+                    if not _has_given_up(driver):
+                        continue
+                    logger.error("Neo4j has given up. See %s", self._home.debug_log)
+                    self._kill()
+                logger.warning("Neo4j is not running; starting it again")
+                try:
+                    self._launch(jars)
+                    pause = _CHECK_SECONDS
+                except (StartupError, OSError) as error:
+                    logger.error("%s", error)
+                    self._kill()
+                    pause = min(pause * 2, _LONGEST_PAUSE_SECONDS)
+
+    def _kill(self) -> None:
+        """For a Neo4j that cannot write, and so cannot shut down in order either."""
+        if self._process:
+            self._process.kill()
+            self._process.wait()
 
 
 class Login(NamedTuple):
@@ -201,6 +214,21 @@ def running_in(folder: Path) -> Login | None:
     if port := home.port_in_use():
         return Login(f"bolt://{_HOST}:{port}", ManagedNeo4j.user, home.password())
     return None
+
+
+def _ask(driver: Driver) -> None:
+    with driver.session(database="neo4j") as session:
+        session.run("RETURN 1").consume()
+
+
+def _has_given_up(driver: Driver) -> bool:
+    """After a failed write, as on a full disk, Neo4j refuses everything until it is restarted."""
+    try:
+        _ask(driver)
+    except Exception as error:
+        # Silence or a busy answer is no reason to end it, and nothing may end the supervisor.
+        return isinstance(error, DatabaseError) and "needs to be restarted" in str(error)
+    return False
 
 
 def _free_port() -> int:
