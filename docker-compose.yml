@@ -34,6 +34,10 @@ services:
       NEO4J_server_memory_pagecache_size: 256m
       NEO4J_db_transaction_timeout: 120s
       NEO4J_db_lock_acquisition_timeout: 30s
+      NEO4J_server_bolt_connection__keep__alive: 10s
+      NEO4J_server_bolt_connection__keep__alive__probes: "3"
+      NEO4J_server_bolt_connection__keep__alive__for__requests: ALL
+      NEO4J_server_bolt_connection__keep__alive__streaming__scheduling__interval: 5s
       NEO4J_db_checkpoint_interval_time: 1m
       NEO4J_db_tx__log_preallocate: "false"
       NEO4J_db_tx__log_rotation_size: 32m

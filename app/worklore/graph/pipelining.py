@@ -10,12 +10,14 @@ import neo4j
 
 Records = list[list[Any]]
 _ALL = -1
+_TRANSACTION_SECONDS = 120
+"""Neo4j's own default is no limit, under which a connection gone silent would keep its locks."""
 
 
 def begin(session: neo4j.Session) -> neo4j.Transaction:
     """BEGIN travels with the first statement."""
     with session._pipelined_begin:
-        return session.begin_transaction()
+        return session.begin_transaction(timeout=_TRANSACTION_SECONDS)
 
 
 class Pipe:
