@@ -21,7 +21,10 @@ class Passages:
 
 @dataclass(frozen=True, slots=True)
 class Query:
-    """A unit vector, and how far (above 0, at most 1) the model could read the query."""
+    """A unit vector, and how far (at most 1) the model could read the query.
+
+    Both are zero if the model could not be asked.
+    """
 
     vector: Vectors
     trust: float
