@@ -3,6 +3,8 @@
 Each module of `commands` registers its own commands, so a new one needs no other change.
 """
 
+import io
+import sys
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -16,4 +18,9 @@ for _command in (serving.serve, serving.demo, serving.schema):
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows would write a pipe or a file in a code page that lacks most characters.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     app(prog_name="worklore")

@@ -47,9 +47,10 @@ def serve(
     ] = False,
 ) -> None:
     """Run the server, with a Neo4j of its own unless WORKLORE_NEO4J_URI names one."""
-    if stop_with_stdin:
-        threading.Thread(target=_await_end_of_input, daemon=True).start()
     with _serving(data_dir=data_dir, host=host, port=port, workers=workers) as server:
+        if stop_with_stdin:
+            # No sooner: on Windows, a pending read of a pipe can hang the loading of libraries.
+            threading.Thread(target=_await_end_of_input, daemon=True).start()
         if server.operator_key_file.exists():
             print(f"The operator's key is in {server.operator_key_file}")
         print(f"Worklore is serving {server.url}/graphql", flush=True)
@@ -91,9 +92,17 @@ def _serving(**given: Any) -> Iterator["Server | Supervisor"]:
     """Start a server, run the block, and serve until Ctrl-C or SIGTERM."""
     from worklore.server import Settings, configure_logging, read_settings, running, supervising
 
+    asked = threading.Lock()
+
+    def stop(*_: object) -> None:
+        # Once only: a dying parent both signals and closes our input, and a second interruption
+        # would cut the orderly stop short. Ctrl-C can still insist.
+        if asked.acquire(blocking=False):
+            raise KeyboardInterrupt
+
     for name in signal.Signals.__members__.keys() & {"SIGTERM", "SIGHUP"}:
         if signal.getsignal(signal.Signals[name]) is not signal.SIG_IGN:  # as under nohup
-            signal.signal(signal.Signals[name], signal.default_int_handler)
+            signal.signal(signal.Signals[name], stop)
     with _reporting(), suppress(KeyboardInterrupt):
         settings = read_settings(Settings, **{k: v for k, v in given.items() if v is not None})
         configure_logging(settings)
