@@ -31,6 +31,13 @@ MAVEN = [
 ]
 
 
+def fetch(version: str, folder: Path) -> Path:
+    """Return a folder with the release's jars, laid out as a Maven repository."""
+    (folder / "pom.xml").write_text(POM.format(version=version), encoding="utf-8")
+    subprocess.run(MAVEN, cwd=folder, check=True)
+    return folder / "repository"
+
+
 def pin(jar: Path, repository: Path) -> str:
     *group, artifact, version, _ = jar.relative_to(repository).parts
     classifier = jar.stem.removeprefix(f"{artifact}-{version}").removeprefix("-")
@@ -44,9 +51,7 @@ def main() -> None:
     parser.add_argument("version")
     version = parser.parse_args().version
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "pom.xml").write_text(POM.format(version=version), encoding="utf-8")
-        subprocess.run(MAVEN, cwd=folder, check=True)
-        repository = Path(folder, "repository")
+        repository = fetch(version, Path(folder))
         pins = sorted(pin(jar, repository) for jar in repository.rglob("*.jar"))
     header = f"# Neo4j Community {version}: coordinates, bytes, SHA-256. From scripts/pin_neo4j.py."
     PINS.write_text("\n".join([header, *pins, ""]), encoding="utf-8")
