@@ -5,7 +5,8 @@
 Three tenants recall, list, remember, revise and forget, and visitors come, record runs, get a
 learning approved and are erased. As much is forgotten as is written, so the live data keeps its
 size, while history (the audit log, tombstones) grows as it does in production. No text or query
-repeats, so a cache without a ceiling would show.
+repeats, so a cache without a ceiling would show. Neo4j gets a page cache smaller than the data:
+with the default it would still be filling after an hour, which would look like a leak.
 
 The first third is warm-up. Memory is flat if the line fitted to the rest rises by at most 5% of
 the mean in an hour. A run of a few minutes is all warm-up, and tells nothing.
@@ -155,7 +156,7 @@ def main() -> None:
     parser.add_argument("--rate", type=float, default=4, help="actions a second")
     parser.add_argument("--items", type=int, default=3000, help="live items")
     options = parser.parse_args()
-    with scratch_folder() as folder, serving(folder) as server:
+    with scratch_folder() as folder, serving(folder, WORKLORE_NEO4J_PAGE_CACHE="16m") as server:
         samples, done = soak(server, options.minutes, options.rate, options.items)
 
     warm = samples[len(samples) // 3 :]
