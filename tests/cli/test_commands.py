@@ -31,7 +31,7 @@ def test_an_item_from_first_write_to_forgetting(shell):
     worklore(f"retire {id} --reason Old.")
     assert worklore.json("list -s acme") == []
     assert len(worklore.json("list -s acme --status retired")) == 1
-    worklore(f"restore {id}")
+    worklore(f"unretire {id}")
     assert "--yes" in worklore(f"forget {id}", status=2)
     assert worklore(f"forget {id} --yes") == "Forgot 1 item.\n"
     assert "No such item" in worklore(f"show {id}", status=5)

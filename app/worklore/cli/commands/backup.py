@@ -136,6 +136,8 @@ def _contents(nodes: int, links: int) -> str:
 
 
 def _latest(source: Path) -> Path:
+    if str(source).startswith("item_") and not source.exists():
+        raise InvalidInput("This restores a backup. `worklore unretire` brings an item back.")
     if not source.is_dir():
         return source
     if latest := max(source.glob(_NAME.format("*")), default=None):

@@ -97,13 +97,13 @@ def revise(
 def retire(
     cli: Session, id: Id, reason: Annotated[str | None, typer.Option(help="Why.")] = None
 ) -> None:
-    """Take an item out of recall. `restore` undoes it."""
+    """Take an item out of recall. `unretire` undoes it."""
     item = cli.lore.retire(id, reason)
     cli.say(item, f"Retired {item.id}.")
 
 
 @command(Panel.KNOWLEDGE)
-def restore(cli: Session, id: Id) -> None:
+def unretire(cli: Session, id: Id) -> None:
     """Bring a retired item back."""
     _report(cli, "Restored", cli.lore.restore(id))
 
