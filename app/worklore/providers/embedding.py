@@ -2,13 +2,15 @@
 
 from collections import deque
 from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import partial
 from itertools import islice
 
 import numpy as np
 
+from worklore import telemetry
 from worklore.core.errors import StartupError
+from worklore.fairness import FairPool
 from worklore.providers.local import LocalEncoder
 from worklore.providers.models import Embedder, Encoder, Passages, Query, Vectors
 from worklore.providers.passages import cut
@@ -48,8 +50,9 @@ class PassageEmbedder:
             f", {role} prefix {prefix!r}" for role, prefix in prefixes.items() if prefix
         )
         self._workers = settings.embedding_workers or encoder.workers
-        self._pool = ThreadPoolExecutor(self._workers, thread_name_prefix="embed")
+        self._pool = FairPool(self._workers, "embed", reserve=False)
 
+    @telemetry.embedding("texts")
     def embed(self, texts: Sequence[str]) -> list[Passages]:
         rows: dict[str, int] = {}  # each distinct passage, and the row of its vector
         layouts = {}
@@ -63,6 +66,7 @@ class PassageEmbedder:
         vectors = _unit(np.concatenate(list(self._encode_in_turn(batches))))
         return [Passages(spans, vectors[own]) for spans, own in map(layouts.__getitem__, texts)]
 
+    @telemetry.embedding("query")
     def embed_query(self, text: str) -> Query:
         text = well_formed(text)
         spans = list(islice(self._cut(text), QUERY_PASSAGES))

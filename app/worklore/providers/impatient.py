@@ -3,17 +3,17 @@
 import logging
 import threading
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
 from worklore.core.errors import Unavailable
+from worklore.fairness import FairPool
 from worklore.providers.models import Embedder, Passages, Query
 
 log = logging.getLogger(__name__)
 
 PROBE_SECONDS = 1.0
-_AT_ONCE = 16
+_AT_ONCE = 32
 
 
 class Impatient:
@@ -27,7 +27,7 @@ class Impatient:
         self.identity, self.dimensions = embedder.identity, embedder.dimensions
         self._embedder, self._seconds = embedder, seconds
         self._unread = Query(np.zeros(self.dimensions, np.float32), trust=0)
-        self._pool = ThreadPoolExecutor(_AT_ONCE, "embed-waiting")
+        self._pool = FairPool(_AT_ONCE, "embed-waiting")
         self._down = threading.Lock()
         self._closed = threading.Event()
 
