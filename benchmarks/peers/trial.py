@@ -89,7 +89,7 @@ def speed(
     search: Search, workload: Workload, queries: Iterator[str], timed: Iterable[str]
 ) -> dict[str, float]:
     # The clients go first, so that pools are full and a JVM has compiled before the timed queries.
-    throughput(search, queries, workload.size.seconds / 2)
+    throughput(search, queries, workload.size.seconds)
     rate = throughput(search, queries, workload.size.seconds)
     times = []
     for query in timed:

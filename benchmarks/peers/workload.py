@@ -25,7 +25,7 @@ class Size:
 
 SIZES = {
     "smoke": Size(items=140, queries=20, seconds=1, conversations=1, turns=60),
-    "standard": Size(items=5_000, queries=300, seconds=8, conversations=2),
+    "standard": Size(items=5_000, queries=300, seconds=7, conversations=2),
     "whole": Size(items=5_000, queries=1_000, seconds=30, conversations=None),
 }
 
