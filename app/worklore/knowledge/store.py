@@ -42,7 +42,7 @@ def claim_embedder(tx: WriteTx, embedder: Embedder) -> None:
         raise StartupError(
             f"This database's vectors come from {stored}, but the settings name "
             f"{embedder.identity}, and vectors of two models cannot be compared. Put the "
-            "WORKLORE_EMBEDDING_* settings back, or start the new model on an empty database."
+            "WORKLORE_EMBEDDING_* settings back, or run `worklore reembed` with the new ones."
         )
 
 
