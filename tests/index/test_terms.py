@@ -52,7 +52,7 @@ def test_compounds_endings_and_unspaced_words_are_found_by_their_parts(query, an
 @pytest.mark.parametrize(
     ("question", "subject"),
     [
-        ("Welche Rechnung?", "Rechnung"),
+        ("Welche Prüfung?", "Prüfung"),
         ("什么发票", "发票"),
         ("ใครอนุมัติ", "อนุมัติ"),
         ("кто платит", "платит"),
@@ -63,7 +63,11 @@ def test_question_words_are_not_looked_for(question, subject):
 
 
 def test_a_query_of_question_words_alone_keeps_them():
-    assert query_terms("AI").words == ["ai"]
+    assert query_terms("什么").words == ["什", "么", "什么"]
+
+
+def test_an_english_word_is_not_taken_for_a_foreign_question_word():
+    assert query_terms("CE marking").words == ["ce", "mark"]
 
 
 def test_english_takes_one_term_a_word():

@@ -42,9 +42,9 @@ ASKING = _words(
     wat waar wanneer waarom welk welke hoe hoeveel
     qué quién quiénes cuál cuáles cuándo dónde cómo cuánto cuánta cuántos cuántas
     quem qual quais quando onde quanto quantos quantas
-    qui quoi quel quelle quels quelles quand où combien pourquoi chi quale quali quanti perché
-    ce cine care când unde cum cât câtă câți câţi câte cui
-    ne nedir neydi neyi neye neyin neler nelerdir kim kimdir kimdi kimin kime kimi hangi hangisi
+    qui quoi quel quelle quels quelles quand où combien pourquoi quale quali quanti perché
+    ce cine când unde cum cât câtă câți câţi câte cui
+    ne nedir neydi neyi neye neyin neler nelerdir kimdir kimdi kimin kime kimi hangi hangisi
     hangisidir kaç kaçtır nerede nereye nereden nerededir nasıl neden niçin mı mi mu mü
     kto kiedy gdzie jak ile dlaczego który która które jaki jaka jakie
     кто кого кому кем что чего чему чем когда где куда откуда как почему зачем сколько какой какая
@@ -54,7 +54,7 @@ ASKING = _words(
     ما ماذا متى أين كيف لماذا كم هل أي بماذا هو هي
     क्या कौन कौनसा कौनसी कब कहाँ कहां कैसे क्यों किस किसे किसने किसका किसकी किसके किसको किन कितना
     कितने कितनी सा सी
-    gì nào đâu nhiêu ai mấy
+    gì nào đâu nhiêu mấy
     무엇 무엇입니까 무엇인가요 누가 누구 언제 어디 어디서 어떻게 어떤 왜 몇"""
 )
 """Answers rarely hold these, so by their rarity they would weigh most in a question."""
@@ -63,7 +63,8 @@ ASKING_PHRASES = (
     "为什么|為什麼|什么时候|什么|什麼|哪一?[个個些里裡儿种種位]?|多少|[谁誰吗嗎呢]|如何|怎么样?|怎样|何时"
     "|ですか|ますか|なぜ"
     "|อะไร|ใคร|ที่ไหน|ไหน|เมื่อไหร่|เมื่อไร|เมื่อใด|เท่าไหร่|เท่าไร|เท่าใด|อย่างไร|ทำไม|หรือไม่|ใด|กี่(?!ย)"
-    "|bao nhiêu|bao lâu|khi nào|tại sao|như thế nào|điều gì|cái gì|ne zaman"
+    r"|\b(?:bao nhiêu|bao lâu|khi nào|tại sao|như thế nào|điều gì|cái gì|là ai|ai là|ai đã"
+    r"|ne zaman)\b"
 )
 """The same, as a pattern, where they are not single words between spaces."""
 

@@ -32,7 +32,7 @@ _ASCII_GAPS = str.maketrans({code: " " for code in range(128) if not chr(code).i
 _ASKING_PHRASE = re.compile(unicodedata.normalize("NFKC", ASKING_PHRASES))
 _SPEAKER = re.compile(r"([^\W\d][\w .'-]{0,30})(?:: |\uff1a)")
 _VIETNAMESE = re.compile("[ơư\u1ea0-\u1ef9]")
-_ARABIC_ARTICLE = re.compile("^(?:[وفبك]?ال|و?لل)(?=..)")
+_ARABIC_ARTICLE = re.compile(r"(?<!\S)(?:[وفبك]?ال|و?لل)(?=\S\S)")
 
 # Accents; Hebrew and Arabic vowel points and the stretching line; the dot under Hindi consonants.
 _OPTIONAL_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u0640\u064b-\u065f\u0670\u093c]")
@@ -71,20 +71,23 @@ def passage_terms(text: str) -> list[str]:
     words, grams = _split(_normal(text))
     found = _keywords(words, grams, cut=_is_foreign(words))
     label = _SPEAKER.match(text)
-    return [*found.words, *found.pieces, *(_speakers(terms(label[1])) if label else ())]
+    names = _keywords(*_split(_normal(label[1])), cut=False).words if label else ()
+    return [*found.words, *found.pieces, *_speakers(names)]
 
 
 def query_terms(text: str) -> Wording:
     """A few words may not show their language, so a query is cut unless it is plainly English."""
     normal = _normal(text)
     words, grams = _split(normal)
-    cut = ENGLISH.isdisjoint(words) or _is_foreign(words)
-    if cut or grams:
+    foreign = _is_foreign(words)
+    cut = foreign or ENGLISH.isdisjoint(words)
+    if foreign or grams:
         kept, kept_grams = _split(_ASKING_PHRASE.sub(" ", normal))
         kept = [word for word in kept if word not in ASKING]
         if kept or kept_grams:
             words, grams = kept, kept_grams
-    return _keywords(words, grams, cut=cut)._replace(speakers=_speakers(terms(text)))
+    found = _keywords(words, grams, cut=cut)
+    return Wording(found.words, found.pieces, _speakers(found.words))
 
 
 def _normal(text: str) -> str:
@@ -117,10 +120,11 @@ def _is_foreign(words: list[str]) -> bool:
 def _keywords(words: list[str], grams: list[str], *, cut: bool) -> Wording:
     """Whole words come out the same whether or not they are cut, so a wrong guess loses little."""
     plain = written = _telling(words)
-    stems = _local.stemmer.stemWords(written)
-    if not (joined := " ".join(written)).isascii():
-        plain = [_ARABIC_ARTICLE.sub("", word) for word in _plain(joined)]
-        stems = [_stem(word) for word in plain]
+    joined = bare = " ".join(written)
+    if not joined.isascii():
+        bare = _plain(joined)
+        plain = bare.split()
+    stems = _local.stemmer.stemWords(plain) if bare.isascii() else [*map(_stem, plain)]
     if not cut:
         return Wording(stems + grams)
     if len(_VIETNAMESE.findall(joined)) > len(written) // 8:
@@ -128,12 +132,13 @@ def _keywords(words: list[str], grams: list[str], *, cut: bool) -> Wording:
         pieces = ["~" + word for word in written if not word.isascii()]
         pieces += map(" ".join, pairwise(plain))
     else:
-        pieces = [piece for word in plain for piece in _pieces(word)]
+        pieces = _pieces(plain)
     return Wording(stems + grams, pieces)
 
 
-def _plain(text: str) -> list[str]:
-    return _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", text)).translate(_PLAIN).split()
+def _plain(text: str) -> str:
+    text = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFD", text))
+    return text if text.isascii() else _ARABIC_ARTICLE.sub("", text.translate(_PLAIN))
 
 
 def _stem(word: str) -> str:
@@ -141,15 +146,17 @@ def _stem(word: str) -> str:
     return stem
 
 
-def _pieces(word: str) -> list[str]:
-    if len(word) < 3 or word in FOREIGN or word.isdigit():
-        return []
-    size, edged = 4 if word < _DENSE_SCRIPTS else 3, f"<{word}>"
-    pieces = ["~" + edged[at : at + size] for at in range(len(edged) - size + 1)]
-    if len(word) > 5:
-        pieces[-1] = "^" + word[:5]  # a long word's opening says more than its ending
+def _pieces(words: list[str]) -> list[str]:
+    """A mark sets them apart from whole words."""
+    pieces = []
+    for word in words:
+        if len(word) > 2 and word not in FOREIGN and not word.isdigit():
+            size, edged = 4 if word < _DENSE_SCRIPTS else 3, f"<{word}>"
+            pieces += ["~" + edged[at : at + size] for at in range(len(edged) - size + 1)]
+            if len(word) > 5:
+                pieces[-1] = "^" + word[:5]  # a long word's opening says more than its ending
     return pieces
 
 
-def _speakers(names: list[str]) -> list[str]:
+def _speakers(names: Sequence[str]) -> list[str]:
     return ["@" + name for name in names if len(name) > 1]

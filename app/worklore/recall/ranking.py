@@ -62,10 +62,13 @@ class Threads:
         self._starts = np.flatnonzero(np.concatenate([[True], ~self._continues]))
         self._sizes = np.diff(self._starts, append=len(ordered))
 
+    def __bool__(self) -> bool:
+        return len(self._order) > 0
+
     def context(self, scores: Floats) -> Floats:
         # An item outside any thread is a thread of one, so that it competes on equal terms.
         context: Floats = THREAD * scores
-        if len(self._order):
+        if self:
             ordered = scores[self._order]
             lent = np.repeat(THREAD * np.maximum.reduceat(ordered, self._starts), self._sizes)
             lent[1:] += self._previous * ordered[:-1]
@@ -75,7 +78,7 @@ class Threads:
 
     def nearby(self, held: Ints) -> Ints:
         """From the words that each item has, as bits, to those that it or its neighbours have."""
-        if not len(self._order):
+        if not self:
             return held
         ordered = held[self._order]
         for _ in range(REACH):
@@ -118,7 +121,10 @@ class Scores:
 
     def read(self, segments: Sequence[Segment[Any]], query: str, now: datetime) -> None:
         """All that needs no vector, so that it can be done while the model runs."""
-        found = self._corpus.find(segments, query_terms(query))
+        wording = query_terms(query)
+        if not self._threads:
+            wording = wording._replace(speakers=())
+        found = self._corpus.find(segments, wording)
         weight = keyword_weight(found)
         self._keyword = weight * found.coverage
         self._nearby = NEARBY * weight * found.share(self._threads.nearby(found.held))
