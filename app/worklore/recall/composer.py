@@ -13,6 +13,7 @@ from worklore.index import Index
 from worklore.knowledge import Item
 from worklore.providers import Embedder, Query
 from worklore.recall import disputes, rendering
+from worklore.recall.convoys import Convoys
 from worklore.recall.focus import Focus
 from worklore.recall.models import (
     Composition,
@@ -32,6 +33,7 @@ from worklore.recall.views import Views
 class Composer:
     def __init__(self, catalog: Index[Item], embedder: Embedder) -> None:
         self.views = Views(catalog)
+        self._standing = Convoys[Standpoint]()
         self._embedder = embedder
         self._pool = FairPool(32, "embed-query")
 
@@ -45,7 +47,8 @@ class Composer:
         """
         # The model runs while Neo4j answers.
         query = self.embed(request.query)
-        standpoint = access.stand(tx, credentials, request.scope, request.agent)
+        who = (credentials, request.scope, request.agent)
+        standpoint = self._standing.read(who, lambda: access.stand(tx, *who))
         return self.compose(tx, standpoint, request, query)
 
     def embed(self, query: str) -> Future[Query] | None:
