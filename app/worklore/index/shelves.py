@@ -1,6 +1,7 @@
 """This process's copy of the partitions in use: bounded, disposable, and never behind."""
 
 import itertools
+import logging
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -16,6 +17,8 @@ from worklore.access import Partition
 from worklore.graph import Graph, Tx
 from worklore.index.segment import Entry, Segment, T, hashes
 from worklore.index.statements import OUTLIVED, Held, HeldParams
+
+log = logging.getLogger(__name__)
 
 SEGMENT_ROWS = 2048
 """Bounds what a change must copy. Larger segments would search only slightly faster."""
@@ -58,7 +61,11 @@ class Index(Generic[T]):
         self._columns = columns
         self._guard = threading.Lock()
         self._loading: WeakValueDictionary[Partition, threading.Lock] = WeakValueDictionary()
-        self._cache: LRUCache[tuple[str, Partition], Shelf[T]] = LRUCache(ceiling, _size)
+        self.spare = ceiling // 8
+        """The bytes of the ceiling that are left for what readers derive from shelves."""
+        self._cache: LRUCache[tuple[str, Partition], Shelf[T]] = LRUCache(
+            ceiling - self.spare, _size
+        )
 
     def shelves(self, epoch: str, revisions: Mapping[Partition, int]) -> dict[Partition, Shelf[T]]:
         """Each partition, at the revision that the request just read or a later one.
@@ -126,8 +133,15 @@ class Index(Generic[T]):
         with self._guard:
             for partition, shelf in shelves.items():
                 self._cache.pop((epoch, partition), None)
-                if _size(shelf) <= self._cache.maxsize:
+                try:
                     self._cache[epoch, partition] = shelf
+                except ValueError:
+                    log.warning(
+                        "The partition %s takes %d MB, so every request reads it anew. "
+                        "Raise WORKLORE_INDEX_MEGABYTES.",
+                        partition.id,
+                        _size(shelf) >> 20,
+                    )
 
     def _catch_up(
         self, tx: Tx, stale: Mapping[Partition, Shelf[T]], wanted: Mapping[Partition, int]

@@ -1,8 +1,10 @@
 """How an item sits in the index: its terms, and the columns that recall filters and ranks by."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
+from operator import attrgetter
 
 import numpy as np
 
@@ -39,7 +41,14 @@ COLUMNS = np.dtype(
     ]
 )
 _KINDS = {kind: number for number, kind in enumerate(KnowledgeKind)}
-_ITEM_BYTES = 750
+_ITEM_BYTES = 560
+"""The object, its two ids and its numbers."""
+_REPEATING = (
+    *("author", "thread", "source", "tags", "metadata", "overrides", "key", "origin", "awaits"),
+    *("session", "run_key", "document", "workflow", "step", "retired_reason"),
+    *("created_at", "updated_at", "observed_at", "valid_from", "valid_until", "expires_at"),
+)
+_repeating = attrgetter(*_REPEATING)
 
 
 def open_catalog(graph: Graph, ceiling: int) -> Index[Item]:
@@ -59,25 +68,47 @@ def shelves(
     if as_of is None or as_of >= tx.now():
         return present
     params = PastParams(partitions=list(revisions), as_of=as_of, now=tx.now())
-    return catalog.amended(present, map(_change, tx.stream(PAST, params)))
+    return catalog.amended(present, _shelved(tx.stream(PAST, params)))
 
 
 def _changes(tx: Tx, since: Mapping[Partition, int]) -> Iterator[Change[Item]]:
     stamps = [Stamp(id=partition.id, revision=revision) for partition, revision in since.items()]
     stamps.sort(key=lambda stamp: stamp.id)
-    return map(_change, tx.stream(CHANGES, StampsParams(stamps=stamps)))
+    return _shelved(tx.stream(CHANGES, StampsParams(stamps=stamps)))
 
 
-def _change(row: Shelved) -> Change[Item]:
-    entry = shelve(row.item, row.cuts, row.vectors) if row.item and row.vectors else None
-    return Change(row.partition, row.revision, row.id, entry)
+def _shelved(rows: Iterable[Shelved]) -> Iterator[Change[Item]]:
+    seen: dict[object, object] = {}
+    for row in rows:
+        entry = None
+        if row.item and row.vectors:
+            entry = _entry(row.item, row.cuts, row.vectors, _compact(row.item, seen))
+        yield Change(row.partition, row.revision, row.id, entry)
 
 
-def shelve(item: Item, cuts: Sequence[int], vectors: bytes) -> Entry[Item]:
+def _compact(item: Item, seen: dict[object, object]) -> int:
+    """Make a new item share the values that one before it has. Returns the bytes of its own."""
+    size = _ITEM_BYTES + sys.getsizeof(item.text)
+    for name, value in zip(_REPEATING, _repeating(item), strict=True):
+        if not value:
+            continue
+        if (earlier := seen.get(value)) is not None:
+            object.__setattr__(item, name, earlier)
+            continue
+        seen[value] = value
+        size += sys.getsizeof(value)
+        if isinstance(value, tuple):
+            size += sum(map(sys.getsizeof, value))
+        elif isinstance(value, datetime):
+            size += sys.getsizeof(value.tzinfo)
+    return size
+
+
+def _entry(item: Item, cuts: Sequence[int], vectors: bytes, size: int) -> Entry[Item]:
     spans = zip(cuts[::2], cuts[1::2], strict=True)
     columns = (
         hash(item.id),
-        _ITEM_BYTES + item.text.__sizeof__() + len(item.metadata or "") + 60 * len(item.tags),
+        size,
         item.tokens,
         item.expires_at.timestamp() if item.expires_at else math.inf,
         item.valid_from.timestamp() if item.valid_from else -math.inf,

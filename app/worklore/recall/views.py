@@ -16,17 +16,16 @@ from worklore.recall.focus import Focus
 from worklore.recall.models import Situation
 from worklore.recall.view import Stack, View
 
-_CACHED_ROWS = 1_000_000
-_VIEW_ROWS = 100
-"""What a view costs beyond its rows, in rows."""
+_VIEW_BYTES, _ROW_BYTES = 12_000, 150
 
 
 class Views:
     def __init__(self, catalog: Index[Item]) -> None:
         self._catalog = catalog
         self._guard = threading.Lock()
+        room = max(1, catalog.spare)
         self._cache: LRUCache[Hashable, tuple[Hashable, View]] = LRUCache(
-            _CACHED_ROWS, lambda entry: min(_CACHED_ROWS, _VIEW_ROWS + entry[1].size)
+            room, lambda entry: min(room, _VIEW_BYTES + _ROW_BYTES * entry[1].size)
         )
 
     def clear(self) -> None:

@@ -1,6 +1,7 @@
 """Bringing up everything that requests need, and taking it down again in order."""
 
 import os
+import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
@@ -29,6 +30,9 @@ OPERATOR_KEY = "operator.key"
 def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Services]:
     models, sso = read_settings(ModelSettings), read_settings(SsoSettings)
     threadpool_limits(1)  # requests run side by side, so BLAS threads would only fight them
+    # A recall gives up the interpreter some forty times. By default, bulk work that took it over
+    # would keep it for 5 ms each time.
+    sys.setswitchinterval(0.001)
     with ExitStack() as stack:
         stack.enter_context(telemetry.exporting_traces())
         _make_folder(settings.data_dir)

@@ -96,7 +96,8 @@ class Warmer:
         if not (ids := _lines(self._file)):
             room = min(room, _GUESSED_ITEMS)
             ids = graph.read(lambda tx: index.lately_written(tx, room))
-        for extent in graph.read(lambda tx: index.extents(tx, ids[:_PARTITIONS])):
+        found = graph.read(lambda tx: index.extents(tx, ids[:_PARTITIONS]))
+        for extent in sorted(found, key=lambda extent: extent.items):  # so most are ready soonest
             if _SLOW_ITEMS <= extent.items <= room:
                 room -= extent.items
                 yield extent
