@@ -1,4 +1,4 @@
-"""Recall latency, bulk writes, start-up and memory, with 5,000 visible items over 7 scopes.
+"""Recall latency, start-up and memory, with 5,000 visible items over 7 scopes.
 
 python -m benchmarks.recall DATA_FOLDER
 """
@@ -6,7 +6,6 @@ python -m benchmarks.recall DATA_FOLDER
 import statistics
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import cycle, islice
 from pathlib import Path
@@ -50,38 +49,22 @@ def load(server: Server, items: list[dict[str, Any]]) -> tuple[Caller, Caller, f
     return admin, admin.as_actor("agent"), len(items) / (time.perf_counter() - started)
 
 
-def rate_over_two_connections(server: Server, items: list[dict[str, Any]]) -> float:
-    """One batch is stored while the next is embedded."""
-    key, mine = server.organization("two").key, [item | {"scope": "two"} for item in items]
-    started = time.perf_counter()
-    with ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda half: Caller(server.url, key).remember(half), (mine[::2], mine[1::2])))
-    return len(items) / (time.perf_counter() - started)
-
-
 def main(folder: Path) -> None:
     items, questions = corpus(folder)
-    warm_up, measured, after_writes = questions[:200], questions[200:-50], questions[-50:]
+    warm_up = [f"{question} {lap}" for lap in range(2) for question in questions]
+    measured, after_writes = questions[:-100], questions[-100:]
     report = Report(f"Recall over HTTP, {ITEMS:,} visible items over 7 scopes")
-    with closing(open_embedder(ModelSettings())) as embedder:
-        started = time.perf_counter()
-        embedder.embed([item["text"] for item in items])
-        embedder_rate = len(items) / (time.perf_counter() - started)
 
     with scratch_folder() as scratch:
         with serving(scratch) as server:
-            # A new JVM plans and compiles as it goes, so another tenant's items go first.
-            started = time.perf_counter()
-            server.organization("first").remember([i | {"scope": "first"} for i in items[:2000]])
-            cold_rate = 2000 / (time.perf_counter() - started)
-            _, agent, write_rate = load(server, items)
+            _, agent, _ = load(server, items)
 
             def recall(question: str) -> None:
                 agent.ask(RECALL, query=question)
 
-            timed(recall, warm_up)
+            timed(recall, warm_up)  # a new JVM compiles as it goes
             with closing(open_embedder(ModelSettings(embedding_file="model.onnx"))) as fp32:
-                timed(fp32.embed_query, warm_up)
+                timed(fp32.embed_query, warm_up[:200])
                 times, embedding = [], []
                 for start in range(0, len(measured), 100):  # in turns, so both see one machine
                     times += timed(recall, measured[start : start + 100])
@@ -92,27 +75,23 @@ def main(folder: Path) -> None:
                 stale += timed(recall, [question])
             viewer = median(lambda _: agent.ask("{ viewer { environment } }"), range(300))
             megabytes = server.megabytes()
-            paired_rate = rate_over_two_connections(server, items)
         with serving(scratch) as server:
             agent = Caller(server.url, agent.key)
             (first,) = timed(recall, questions[:1])
 
     typical, baseline = statistics.median(times), statistics.median(embedding)
+    p99, written = statistics.quantiles(times, n=100)[-1], statistics.median(stale)
     report.add("Recall, median", typical, "ms")
-    report.add("Recall, p99", statistics.quantiles(times, n=100)[-1], "ms")
     report.add("Embedding its query (fp32, one thread)", baseline, "ms")
-    report.add("Recall over embedding", typical / baseline, "times", at_most=2.5)
-    report.add("Recall right after a write, median", statistics.median(stale), "ms")
+    report.add("Recall over embedding", typical / baseline, "times", at_most=1.6)
+    report.add("Recall, p99", p99, "ms")
+    report.add("  over the median", p99 / typical, "times", at_most=3)
+    report.add("Recall right after a write, median", written, "ms")
+    report.add("  over the median", written / typical, "times", at_most=2)
     report.add("A bare viewer query, median", viewer, "ms")
     report.add("Writing one item, median", statistics.median(writes), "ms")
-    report.add("Bulk writes, the first 2,000 of a new server", cold_rate, "a second")
-    report.add("Bulk writes", write_rate, "a second")
-    report.add("The embedder alone", embedder_rate, "a second")
-    report.add("Bulk writes over the embedder", 100 * write_rate / embedder_rate, "%", at_least=70)
-    report.add("Bulk writes, two connections", paired_rate, "a second")
-    report.add("  over the embedder", 100 * paired_rate / embedder_rate, "%", at_least=70)
     report.add("Warm start", server.start_seconds, "s", at_most=20)
-    report.add("First recall after it", first, "ms")
+    report.add("First recall after it", first, "ms", at_most=500)
     report.add("Worklore and Neo4j, resident", megabytes, "MB", at_most=1500)
     report.finish()
 

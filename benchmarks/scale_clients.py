@@ -1,0 +1,63 @@
+"""Many clients at once. Each sends its next request as soon as it has its answer."""
+
+import statistics
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import count
+from typing import Any, NamedTuple
+
+from benchmarks.harness import Caller, timed
+from benchmarks.recall import RECALL
+
+CLIENTS = 16
+_BULK_BATCH = 500
+
+
+class Crowd(NamedTuple):
+    rate: float
+    median: float
+    p99: float
+
+
+def crowd(url: str, key: str, question: Callable[[], str], seconds: float) -> Crowd:
+    started = time.perf_counter()
+
+    def client(_: int) -> list[float]:
+        caller, times = Caller(url, key), []
+        while time.perf_counter() < started + seconds:
+            times += timed(lambda query: caller.ask(RECALL, query=query), [question()])
+        return times
+
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        times = [one for some in pool.map(client, range(CLIENTS)) for one in some]
+    rate = len(times) / (time.perf_counter() - started)
+    return Crowd(rate, statistics.median(times), statistics.quantiles(times, n=100)[-1])
+
+
+@contextmanager
+def bulk_load(
+    writer: Caller, scope: str, items: Sequence[dict[str, Any]]
+) -> Iterator[Callable[[], float]]:
+    """Write batches over two connections, without a pause. Yields a way to read their rate."""
+    stopping, batches, written = threading.Event(), count(), []
+    started = time.perf_counter()
+
+    def load() -> None:
+        caller = Caller(writer.url, writer.key)
+        while not stopping.is_set():
+            first = next(batches) * _BULK_BATCH
+            turns = (items[n % len(items)] for n in range(first, first + _BULK_BATCH))
+            batch = [one | {"scope": scope, "text": f"{one['text']} {first}"} for one in turns]
+            written.extend(caller.remember(batch))
+
+    with ThreadPoolExecutor(2) as pool:
+        loaders = [pool.submit(load) for _ in range(2)]
+        try:
+            yield lambda: len(written) / (time.perf_counter() - started)
+        finally:
+            stopping.set()
+        for loader in loaders:
+            loader.result()
