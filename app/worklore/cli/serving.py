@@ -109,6 +109,7 @@ def _serving(**given: Any) -> Iterator["Server | Supervisor"]:
         with running(settings) if settings.workers == 1 else supervising(settings) as server:
             yield server
             server.wait()
+    raise typer.Exit  # also when stopped while starting, before the block could run
 
 
 @contextmanager
