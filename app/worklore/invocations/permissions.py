@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from worklore.access import Role
 from worklore.core.values import Input, Label
-from worklore.invocations import limits
+from worklore.invocations.limits import CONDITIONS, PATTERNS, RESOURCES, RULES
 from worklore.invocations.patterns import checked, covers, touches
 from worklore.knowledge.models import digest
 
@@ -39,7 +39,7 @@ class Resources(Input):
     argument: Label
     patterns: Annotated[
         tuple[Annotated[Label, AfterValidator(checked)], ...],
-        Field(min_length=1, max_length=limits.PATTERNS),
+        Field(min_length=1, max_length=PATTERNS),
     ]
 
     def covered(self, arguments: Mapping[str, Any]) -> bool:
@@ -56,14 +56,14 @@ class Resources(Input):
         for key in self.argument.split("."):
             value = value.get(key) if isinstance(value, Mapping) else None
         values = value if isinstance(value, list) else [value]
-        plain = 0 < len(values) <= limits.RESOURCES and all(type(v) in (str, int) for v in values)
+        plain = 0 < len(values) <= RESOURCES and all(type(v) in (str, int) for v in values)
         return [str(one) for one in values] if plain else None
 
 
 class ToolRule(Input):
     tool: Label
     effect: ToolEffect
-    resources: Annotated[tuple[Resources, ...], Field(max_length=limits.CONDITIONS)] = ()
+    resources: Annotated[tuple[Resources, ...], Field(max_length=CONDITIONS)] = ()
     user_role: Role | None = None
     approver: Approver | None = None
 
@@ -105,7 +105,7 @@ class Ruling(NamedTuple):
 
 
 class Permissions(Input):
-    tools: Annotated[tuple[ToolRule, ...], Field(max_length=limits.RULES)] = ()
+    tools: Annotated[tuple[ToolRule, ...], Field(max_length=RULES)] = ()
     limits: Limits = Limits()
     autonomous: bool = False
     autonomous_limits: Limits = Limits(turns=50, tool_calls=200, tokens=5_000_000, seconds=3_600)
