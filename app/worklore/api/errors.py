@@ -35,7 +35,7 @@ def format_error(error: Exception) -> dict[str, Any]:
         message = f"Something failed on our side. The server's log has request {call.id}."
         extensions = {"code": "INTERNAL", "requestId": call.id}
     if call.outcome == "OK" or extensions["code"] == "INTERNAL":
-        call.outcome = extensions["code"]
+        call.outcome = str(extensions["code"])
     message = message.encode(errors="replace").decode()
     return formatted | {"message": message, "extensions": extensions}
 

@@ -1,5 +1,6 @@
 """Running an operation, whichever transport brought it."""
 
+import asyncio
 import json
 import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Sequence
@@ -16,6 +17,7 @@ from worklore.api.errors import denial_in, format_error
 from worklore.api.leaves import LeafExecutor
 from worklore.api.operations import Malformed, Operation
 from worklore.api.schema import executable
+from worklore.api.sizes import is_bulky, require_few_values
 from worklore.core.errors import (
     Forbidden,
     InvalidInput,
@@ -49,24 +51,37 @@ async def authenticate(context: Context) -> None:
 async def execute(
     context: Context, given: Parameters, operation: Operation, event: object = None
 ) -> Answer:
-    result = graphql.execute(
-        executable,
-        operation.document,
-        root_value=event,
-        context_value=context,
-        variable_values=given.variables,
-        operation_name=given.operation_name,
-        executor_class=LeafExecutor,
-        is_awaitable=optimized_is_awaitable,  # type: ignore[arg-type]
-    )
+    executor = await _executor(context, given, operation, event)
+    result: Any = executor.execute_operation()
     if isawaitable(result):
         result = await result
     if not result.errors:
         return {"data": result.data}
-    if result.data is None and not any(error.path for error in result.errors):
-        raise Malformed(result.errors)  # the variables did not fit
     await _record_denials(context, result.errors)
     return {"data": result.data} | failure(*result.errors)
+
+
+async def _executor(
+    context: Context, given: Parameters, operation: Operation, event: object = None
+) -> graphql.Executor:
+    def build() -> graphql.Executor:
+        built = LeafExecutor.build(
+            executable,
+            operation.document,
+            event,
+            context,
+            given.variables,
+            given.operation_name,
+            is_awaitable=optimized_is_awaitable,  # type: ignore[arg-type]
+        )
+        if isinstance(built, list):
+            raise Malformed(built)  # the variables did not fit
+        return built
+
+    if given.variables and is_bulky(given.variables):
+        await asyncio.to_thread(operation.check_lists, given.variables)
+        return await asyncio.to_thread(build)
+    return build()
 
 
 @asynccontextmanager
@@ -91,12 +106,7 @@ async def streaming(
 async def _subscribe(
     context: Context, given: Parameters, operation: Operation
 ) -> AsyncGenerator[object, None]:
-    executor = graphql.Executor.build(
-        executable, operation.document, None, context, given.variables, given.operation_name
-    )
-    if isinstance(executor, list):
-        raise Malformed(executor)
-    events = graphql.create_source_event_stream(executor)
+    events = graphql.create_source_event_stream(await _executor(context, given, operation))
     if isawaitable(events):
         events = await events
     if isinstance(events, graphql.ExecutionResult):
@@ -123,6 +133,7 @@ def failure(*errors: Exception) -> Answer:
 
 
 def loads(text: bytearray | str) -> Any:
+    require_few_values(text)
     # Not orjson: this parser lets a lone surrogate through, to be refused by its field's name.
     try:
         return json.loads(text, parse_constant=_refuse_constant)

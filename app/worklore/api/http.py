@@ -23,7 +23,7 @@ from worklore.api.execution import (
     loads,
     streaming,
 )
-from worklore.api.operations import Malformed, prepare
+from worklore.api.operations import Malformed, prepared
 from worklore.core import limits
 from worklore.core.errors import (
     InvalidInput,
@@ -121,7 +121,7 @@ async def _execute(
     may_stream = sse.MEDIA_TYPE in accepted
     must_stream = may_stream and "json" not in accepted
     try:
-        operation = prepare(given.query, given.operation_name, given.variables or {})
+        operation = await prepared(given.query, given.operation_name, given.variables or {})
     except (Malformed, WorkloreError) as error:
         if must_stream:
             return sse.EventStream(sse.refusing(error))

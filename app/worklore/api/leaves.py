@@ -7,8 +7,10 @@ from typing import Any
 import graphql
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 
+from worklore.api.sizes import MeasuringExecutor
 
-class LeafExecutor(graphql.Executor[Any]):
+
+class LeafExecutor(MeasuringExecutor):
     """Reads a scalar that has no resolver directly. All else, errors too, goes the usual way."""
 
     def execute_field(
@@ -18,7 +20,7 @@ class LeafExecutor(graphql.Executor[Any]):
             attribute, coerce, nullable = leaf
             try:
                 if (value := getattr(source, attribute)) is not None:
-                    return coerce(value)
+                    return self.measured(coerce(value))
                 if nullable:
                     return None
             except Exception:

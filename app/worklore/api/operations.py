@@ -1,5 +1,6 @@
 """From a query's text to an operation that is valid, and small enough to run."""
 
+import asyncio
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +19,7 @@ from graphql import (
 )
 
 from worklore.api.schema import executable
+from worklore.api.sizes import require_short_lists
 from worklore.core import limits
 from worklore.core.errors import InvalidInput, LimitExceeded
 from worklore.telemetry import Call
@@ -54,13 +56,30 @@ class Operation:
     definition: OperationDefinitionNode
     fields: tuple[_Field, ...]
 
+    def check_lists(self, variables: Mapping[str, Any]) -> None:
+        for declared in self.definition.variable_definitions or ():
+            name = declared.variable.name.value
+            type = graphql.type_from_ast(executable, declared.type)
+            require_short_lists(variables.get(name), type, name)
+
     def describe(self, call: Call) -> None:
         names = {field.name for field in self.fields}
         call.kind = self.definition.operation.value
         call.field = names.pop() if len(names) == 1 else "several"
 
 
+async def prepared(query: str, name: str | None, variables: Mapping[str, Any]) -> Operation:
+    """A long query is read on a thread, so that other tenants' requests go on meanwhile."""
+    if len(query) > _CACHED_CHARACTERS:
+        return await asyncio.to_thread(prepare, query, name, variables)
+    return prepare(query, name, variables)
+
+
 def prepare(query: str, name: str | None, variables: Mapping[str, Any]) -> Operation:
+    if len(query) > limits.QUERY_CHARACTERS:
+        raise LimitExceeded(
+            f"The query has over {limits.QUERY_CHARACTERS:,} characters. Send data as variables."
+        )
     # A quote means a literal, and so a tenant's text, which must not outlive being forgotten.
     reusable = len(query) <= _CACHED_CHARACTERS and not ('"' in query and "mutation" in query)
     operation = (_compile if reusable else _compile.__wrapped__)(query, name)

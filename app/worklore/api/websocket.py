@@ -16,7 +16,7 @@ from worklore.api.context import Context, Services
 from worklore.api.errors import format_error
 from worklore.api.execution import Parameters, failure, loads, streaming
 from worklore.api.http import credentials_of
-from worklore.api.operations import prepare
+from worklore.api.operations import prepared
 from worklore.api.sse import SEND_SECONDS
 from worklore.core import limits
 from worklore.core.errors import InvalidInput, LimitExceeded
@@ -157,7 +157,8 @@ class _Connection:
                     admitted.carry(size)
                     await self._admission.confirm(context)
                     given = parse(Parameters, payload)
-                    operation = prepare(given.query, given.operation_name, given.variables or {})
+                    variables = given.variables or {}
+                    operation = await prepared(given.query, given.operation_name, variables)
                     operation.describe(call)
                     async with streaming(context, given, operation) as answers:
                         async for answer in answers:

@@ -1,13 +1,18 @@
 """Every limit on what a caller sends. `docs/limits.md` lists them for users."""
 
 # A request
+HEAD_BYTES = 100_000
 BODY_BYTES = 16_000_000
+BODY_VALUES = 2_000_000
+LIST_MEMBERS = 10_000
+QUERY_CHARACTERS = 2_000_000
 QUERY_TOKENS = 50_000
 QUERY_FIELDS = 500
 QUERY_DEPTH = 20
 QUERY_ALIASES = 100
 QUERY_COST = 250_000
 PAGE_SIZE = 1_000
+ANSWER_BYTES = 256_000_000
 
 # A caller. The rates, in requests a second, are defaults that settings replace.
 KEY_RATE = 5_000

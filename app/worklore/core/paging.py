@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field
 
 from worklore.core import limits
 from worklore.core.ids import prefix_of
-from worklore.core.values import Input, no_more_than
+from worklore.core.values import Input, Ref, no_more_than
 
 T = TypeVar("T")
 _ID: Callable[[object], str] = attrgetter("id")
@@ -24,7 +24,7 @@ def _cursor(after: str) -> str:
 
 class Paging(Input):
     first: Annotated[int, Field(ge=0), no_more_than(limits.PAGE_SIZE)] = 20
-    after: Annotated[str, AfterValidator(_cursor)] | None = None
+    after: Annotated[Ref, AfterValidator(_cursor)] | None = None
 
 
 @dataclass(frozen=True)

@@ -136,12 +136,17 @@ def json_text(value: Any, size: int) -> str:
     try:
         encoded = orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
     except orjson.JSONEncodeError:
+        _require_flat(value)  # orjson gives up at a depth of its own
         raise ValueError("must be JSON with valid Unicode and 64-bit numbers") from None
     if len(encoded) > size:
         raise _too_big(f"is {len(encoded):,} bytes of JSON; shorten it to {size:,}")
+    _require_flat(value)
+    return encoded.decode()
+
+
+def _require_flat(value: Any) -> None:
     if _nests_deeper(value, limits.JSON_DEPTH):
         raise _too_big(f"nests more than {limits.JSON_DEPTH} deep; flatten it")
-    return encoded.decode()
 
 
 def _nests_deeper(value: Any, depth: int) -> bool:

@@ -1,4 +1,4 @@
-"""Limits on tool rules and invocations. `docs/agents.md` lists them for users."""
+"""Limits on tool rules and invocations. `docs/limits.md` lists them for users."""
 
 from datetime import timedelta
 

@@ -1,4 +1,4 @@
-"""Every limit on a file. `docs/ingest.md` lists them for users."""
+"""Every limit on a file. `docs/limits.md` lists them for users."""
 
 PIECES = 5_000_000
 """In one file."""

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from itertools import islice
 from typing import Any, Self
 from uuid import uuid4
@@ -77,7 +78,8 @@ def _overlapping(
             while flying and (len(flying) == IN_FLIGHT or _must_wait(part, flying[-1][0])):
                 landed, future = flying.popleft()
                 yield landed, future.result()
-            flying.append((part, pool.submit(deliver, part)))
+            # On a server, the context says whose turn at the embedder this is.
+            flying.append((part, pool.submit(copy_context().run, deliver, part)))
         for landed, future in flying:
             yield landed, future.result()
 

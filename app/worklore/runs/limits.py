@@ -1,4 +1,4 @@
-"""Limits on runs and reviews. `docs/runs.md` lists them for users."""
+"""Limits on runs and reviews. `docs/limits.md` lists them for users."""
 
 BATCH_RUNS = 1_000
 BATCH_USED = 100_000

@@ -42,6 +42,7 @@ class Identified:
                 return
             name = f"{call.transport} {scope['path']}"
             with traces.root_span(name, headers.get(b"traceparent")) as span:
+                call.span = span
                 span.set_attribute("worklore.request.id", call.id)
                 await self._app(scope, receive, labelled)
         finally:

@@ -17,6 +17,7 @@ from worklore.core.time import Clock, utc_now
 from worklore.jobs import Worker
 from worklore.server.app import create_app
 from worklore.server.forgetting import Forgetter
+from worklore.server.framing import BoundedHeads
 from worklore.server.settings import Settings
 from worklore.server.startup import OPERATOR_KEY, open_services
 from worklore.server.upkeep import create_worker
@@ -60,6 +61,7 @@ def running_on(
     ):
         config = uvicorn.Config(
             create_app(services, settings),
+            http=BoundedHeads,
             log_config=None,
             log_level="warning",
             access_log=False,  # a GET's query string may hold a tenant's text

@@ -5,6 +5,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Literal
 
+from opentelemetry.trace import Span
+
 Transport = Literal["http", "websocket", "mcp"]
 
 
@@ -18,6 +20,8 @@ class Call:
 
     id: str = field(default_factory=new_request_id)
     transport: Transport = "http"
+    span: Span | None = None
+    """The request's own. The MCP SDK replaces the current span, even when it traces nothing."""
     organization: str | None = None
     key: str | None = None
     """The key's id. Both are known once the request has been admitted."""

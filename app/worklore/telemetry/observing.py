@@ -18,10 +18,10 @@ _NEO4J = {"db.system.name": "neo4j"}
 def operation() -> Iterator[Call]:
     """One GraphQL operation of the present request. A socket or a tool may run several."""
     request = CALL.get()
-    call = Call(request.id, request.transport) if request else Call()
+    call = Call(request.id, request.transport, request.span) if request else Call()
     token = CALL.set(call)
     started = perf_counter()
-    with traces.inner_span("operation") as span:
+    with traces.inner_span("operation", call.span) as span:
         try:
             yield call
         finally:

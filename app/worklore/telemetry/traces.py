@@ -84,12 +84,15 @@ def root_span(name: str, traceparent: bytes | None) -> AbstractContextManager[Sp
     )
 
 
-def inner_span(name: str) -> AbstractContextManager[Span]:
+def inner_span(name: str, parent: Span | None = None) -> AbstractContextManager[Span]:
     """Only within a traced request: background polls would bury the traces that matter."""
-    if _tracer is None or not trace.get_current_span().is_recording():
+    if _tracer is None or not (above := parent or trace.get_current_span()).is_recording():
         return _UNTRACED
     return _tracer.start_as_current_span(
-        name, record_exception=False, set_status_on_exception=False
+        name,
+        trace.set_span_in_context(above),
+        record_exception=False,
+        set_status_on_exception=False,
     )
 
 

@@ -50,10 +50,11 @@ class Definition(Input):
     def _is_sound(self, info: ValidationInfo) -> Self:
         if info.context == STORED:
             return self
-        for part, field, message in problems(self.parts):
+        for part, field, message, too_deep in problems(self.parts):
             group = GROUPS[type(part)]
             index = next(i for i, other in enumerate(getattr(self, group)) if other is part)
-            raise InvalidInput(message, field=f"{group}[{index}].{to_camel(field)}", key=part.key)
+            error = LimitExceeded if too_deep else InvalidInput
+            raise error(message, field=f"{group}[{index}].{to_camel(field)}", key=part.key)
         if (size := len(self.stored().encode())) > limits.DEFINITION_BYTES:
             raise LimitExceeded(
                 f"The workflow is {size:,} bytes of JSON, and the limit is "

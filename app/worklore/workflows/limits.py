@@ -1,4 +1,4 @@
-"""Every limit on a workflow. `docs/workflow-files.md` and `docs/workflows.md` list them."""
+"""Every limit on a workflow. `docs/limits.md` lists them for users."""
 
 FILE_BYTES = 32_000_000
 DEFINITION_BYTES = 32_000_000

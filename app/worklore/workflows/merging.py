@@ -41,7 +41,7 @@ def merge(base: Definition, ours: Definition, theirs: Definition) -> Definition:
         clashes.add(None, "BOTH_CHANGED", overlaps)
 
     # Each side is sound alone, but one may have used what the other took away.
-    for part, field, _ in problems(list(merged.values())):
+    for part, field, *_ in problems(list(merged.values())):
         needed = getattr(part, field)
         reason = "INCOMPATIBLE" if needed in merged else "USES_REMOVED"
         clashes.add(part.key, reason, [to_camel(field)], needed)

@@ -14,6 +14,7 @@ class Problem(NamedTuple):
     part: AnyPart
     field: str
     message: str
+    too_deep: bool = False
 
 
 def problems(parts: Sequence[AnyPart]) -> Iterator[Problem]:
@@ -64,15 +65,16 @@ def holder(part: AnyPart) -> str | None:
 def _nesting_problems(known: Mapping[str, AnyPart]) -> Iterator[Problem]:
     for part in known.values():
         outer: AnyPart | None = part
-        depth = 0
+        around: list[str] = []
         while outer := known.get(holder(outer) or "") if outer else None:
-            depth += 1
-            if depth > limits.NESTING:
+            around.append(outer.key)
+            if len(around) > limits.NESTING:
                 message = (
                     f"{part.key!r} lies inside itself or more than {limits.NESTING} levels deep. "
                     "Move it out."
                 )
-                yield Problem(part, "container" if isinstance(part, Step) else "parent", message)
+                field = "container" if isinstance(part, Step) else "parent"
+                yield Problem(part, field, message, too_deep=len(set(around)) == len(around))
                 break
 
 

@@ -1,7 +1,7 @@
 """What the built-in detectors share: their form, checksums, and reading around a number."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import Any, NamedTuple
@@ -22,6 +22,24 @@ class Detector(NamedTuple):
 
     pattern: str
     confirm: Confirm = captured
+    reach: int = 0
+    """If set, `confirm` gets stretches of text: all that lies this near to a match, once."""
+
+    def spans(self, program: Any, text: str) -> Iterator[Span]:
+        found = program.finditer(text)
+        for one in _stretches(found, self.reach) if self.reach else found:
+            yield from self.confirm(text, one)
+
+
+def _stretches(matches: Iterable[Any], reach: int) -> list[Span]:
+    joined: list[Span] = []
+    for match in matches:
+        start, end = match.span()
+        start = max(0, start - reach)
+        if joined and start <= joined[-1][1]:
+            start = joined.pop()[0]
+        joined.append((start, end + reach))
+    return joined
 
 
 @cache

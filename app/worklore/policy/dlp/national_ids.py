@@ -78,9 +78,9 @@ def _anywhere(scheme: _Scheme) -> Callable[[str, Any], list[Span]]:
 
 
 def _near_its_name(scheme: _Scheme) -> Callable[[str, Any], Iterator[Span]]:
-    def confirm(text: str, name: Any) -> Iterator[Span]:
+    def confirm(text: str, stretch: Span) -> Iterator[Span]:
         shape = re.compile(rf"\b(?:{scheme.named})\b", re.ASCII)
-        for match in shape.finditer(text, max(0, name.start() - _REACH), name.end() + _REACH):
+        for match in shape.finditer(text, *stretch):
             if _holds(scheme, text, *match.span()):
                 yield match.span()
 
@@ -89,5 +89,5 @@ def _near_its_name(scheme: _Scheme) -> Callable[[str, Any], Iterator[Span]]:
 
 DETECTORS = (
     *(Detector(rf"\b(?:{s.anywhere})\b", _anywhere(s)) for s in _SCHEMES if s.anywhere),
-    *(Detector(word(s.names), _near_its_name(s)) for s in _SCHEMES if s.names),
+    *(Detector(word(s.names), _near_its_name(s), _REACH) for s in _SCHEMES if s.names),
 )

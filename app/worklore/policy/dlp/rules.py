@@ -57,10 +57,9 @@ class Rules:
         labelled, shift = label + text, len(label)
         for hit in self._sieve.Match(labelled) or ():
             kind, program, detector = self._detectors[hit]
-            for match in program.finditer(labelled):
-                for start, end in detector.confirm(labelled, match):
-                    if end > shift:
-                        yield Finding(kind, self._watched[kind], max(0, start - shift), end - shift)
+            for start, end in detector.spans(program, labelled):
+                if end > shift:
+                    yield Finding(kind, self._watched[kind], max(0, start - shift), end - shift)
         for own, program in self._custom:
             for start, end in custom.matches(program, text):
                 yield Finding(DataClass.CUSTOM, own.action, start, end, own.name)
