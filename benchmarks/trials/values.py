@@ -1,0 +1,218 @@
+"""Limits on values, the tree, knowledge, recall, policy and the gate."""
+
+from typing import Any
+
+from benchmarks.trials.stage import Limit, Refused, Stage, fresh, json_of, names, nested, prose
+from worklore.access import sign_on
+from worklore.core import limits
+from worklore.gate import inputs as gate
+from worklore.gate.upkeep import models as upkeep
+from worklore.policy import kinds
+from worklore.policy.dlp import custom
+from worklore.providers.tokens import count_tokens
+
+INVALID = "INVALID_INPUT"
+
+
+def _item(stage: Stage, **fields: Any) -> None:
+    stage.remember(fields)
+
+
+def _recall(stage: Stage, **input: Any) -> None:
+    stage.do("recall", "tokens", scope=stage.scope, **input)
+
+
+def _policy(stage: Stage, **settings: Any) -> None:
+    stage.do("policySet", scope=stage.workspace(), settings=settings)
+
+
+def _items(stage: Stage, count: int, most: int, scope: str | None = None) -> list[str]:
+    """Real ids up to the limit, and past it the same again."""
+    ids = stage.remember(*[{}] * min(count, most), scope=scope or stage.workspace())
+    return (ids * (count // len(ids) + 1))[:count]
+
+
+def _reference(stage: Stage, size: int) -> None:
+    try:
+        stage.do("retire", id="i" * size)
+    except Refused as refused:
+        if refused.code != "NOT_FOUND":
+            raise
+
+
+def _tree(stage: Stage, depth: int) -> None:
+    path = f"{stage.slug}/{fresh()[5:-1]}"
+    for _ in range(depth - 1):  # the organization is the first level
+        parent, _, slug = path.rpartition("/")
+        stage.do("scopeCreate", parent=parent, level="GROUP", slug=slug)
+        path += "/g"
+
+
+def _batch_text(stage: Stage, size: int) -> None:
+    whole, rest = divmod(size, 500_000)
+    texts = [*(prose(500_000) for _ in range(whole)), *["a" * rest] * bool(rest)]
+    stage.remember(*({"text": text} for text in texts), scope=stage.workspace())
+
+
+def _overrides(stage: Stage, count: int) -> None:
+    _item(stage, overrides=_items(stage, count, limits.OVERRIDES, stage.slug))
+
+
+def _guidelines(stage: Stage, tokens: int) -> None:
+    text = " ".join(["go"] * int(tokens * 0.98))
+    assert count_tokens(text) <= tokens
+    stage.remember({"kind": "GUIDELINE", "text": text}, scope=stage.workspace())
+
+
+def _decisions(stage: Stage, count: int) -> None:
+    real = min(count, gate.BATCH_DECISIONS)
+    items = [{"scope": stage.scope, "text": fresh()} for _ in range(real)]
+    offered = stage.do("knowledgePropose", "items { proposal { id } }", stage.bot, items=items)
+    decisions = [{"proposal": one["proposal"]["id"], "approve": False} for one in offered["items"]]
+    stage.do("proposalDecideBatch", decisions=(decisions * (count // real + 1))[:count])
+
+
+def _cited(stage: Stage, count: int) -> None:
+    runs = [{"scope": stage.scope}] * min(count, gate.CITED_REVIEWS)
+    reviews = [
+        stage.do("runReview", "review { id }", run=run["id"], verdict="REJECTED")["review"]["id"]
+        for run in stage.do("runRecordBatch", "runs { id }", stage.bot, runs=runs)["runs"]
+    ]
+    cited = (reviews * (count // len(reviews) + 1))[:count]
+    stage.do(
+        "learningPropose", "__typename", stage.bot, scope=stage.scope, text=fresh(), reviews=cited
+    )
+
+
+def _audiences(stage: Stage, count: int) -> None:
+    audiences = [{"name": f"{stage.slug}-{name}"} for name in names(count)]
+    try:
+        stage.do("singleSignOnSet", issuer="https://issuer.invalid", audiences=audiences)
+    except Refused as refused:
+        if refused.code == "LIMIT_EXCEEDED":  # else it came as far as the issuers that are allowed
+            raise
+
+
+def _patterns(patterns: list[str]) -> list[dict[str, str]]:
+    return [{"name": f"p{at}", "pattern": pattern} for at, pattern in enumerate(patterns)]
+
+
+LIMITS = [
+    Limit(
+        "An item's or a proposal's text",
+        limits.TEXT_BYTES,
+        lambda s, n: _item(s, text=prose(n)),
+        heavy=True,
+    ),
+    Limit(
+        "A note, reason, source, description or message",
+        limits.NOTE_BYTES,
+        lambda s, n: _item(s, source=prose(n)),
+    ),
+    Limit(
+        "A key, tag, handle or name",
+        limits.LABEL_BYTES,
+        lambda s, n: _item(s, key=prose(n)),
+        refusal=INVALID,
+    ),
+    Limit(
+        "A slug",
+        64,
+        lambda s, n: s.do(
+            "scopeCreate", parent=s.slug, level="GROUP", slug=fresh()[5:-1].ljust(n, "a")
+        ),
+        refusal=INVALID,
+    ),
+    Limit("An id, a path or a cursor", limits.REF_BYTES, _reference),
+    Limit("An item's metadata", limits.METADATA_BYTES, lambda s, n: _item(s, metadata=json_of(n))),
+    Limit(
+        "The nesting of any JSON value",
+        limits.JSON_DEPTH,
+        lambda s, n: _item(s, metadata=nested(n)),
+    ),
+    Limit("The depth of the scope tree", limits.SCOPE_DEPTH, _tree, heavy=True, gradual=True),
+    Limit("An organization's audiences for sign-on", sign_on.MOST_AUDIENCES, _audiences),
+    Limit(
+        "Items in one `remember`",
+        limits.BATCH_ITEMS,
+        lambda s, n: s.do(
+            "remember", items=[{"text": fresh(), "scope": s.scope} for _ in range(n)]
+        ),
+        far=200_000,
+        heavy=True,
+    ),
+    Limit(
+        "Text in one `remember` or `ingestPart`",
+        limits.BATCH_TEXT_BYTES,
+        _batch_text,
+        15_000_000,
+        heavy=True,
+    ),
+    Limit(
+        "Ids in one `forget` or `confirm`",
+        limits.BATCH_ITEMS,
+        lambda s, n: s.do("forget", ids=_items(s, n, n if n <= limits.BATCH_ITEMS else 1)),
+        heavy=True,
+    ),
+    Limit("An item's tags", limits.TAGS, lambda s, n: _item(s, tags=names(n)), 1_000_000),
+    Limit("An item's `overrides`", limits.OVERRIDES, _overrides, heavy=True),
+    Limit(
+        "A skill's steps, and its tools",
+        100,
+        lambda s, n: _item(s, kind="SKILL", metadata={"steps": names(n)}),
+    ),
+    Limit(
+        "A guideline's patterns to require, or to forbid",
+        32,
+        lambda s, n: s.remember(
+            {"kind": "GUIDELINE", "metadata": {"check": {"forbid": names(n)}}}, scope=s.workspace()
+        ),
+    ),
+    Limit(
+        "One scope's guidelines in one environment",
+        limits.GUIDELINE_TOKENS,
+        _guidelines,
+        exact=False,
+    ),
+    Limit("Recall's `query`", limits.RECALL_QUERY_BYTES, lambda s, n: _recall(s, query=prose(n))),
+    Limit("Recall's `budget`", limits.RECALL_BUDGET, lambda s, n: _recall(s, budget=n)),
+    Limit("Recall's `limit`", limits.RECALL_ITEMS, lambda s, n: _recall(s, limit=n)),
+    Limit(
+        "Recall's `documents`", limits.RECALL_DOCUMENTS, lambda s, n: _recall(s, documents=names(n))
+    ),
+    Limit(
+        "Each list in a filter",
+        limits.FILTER_TERMS,
+        lambda s, n: _recall(s, filter={"tags": names(n)}),
+    ),
+    Limit(
+        "A scope's custom patterns",
+        custom.PATTERNS,
+        lambda s, n: _policy(s, dlpPatterns=_patterns(names(n))),
+    ),
+    Limit(
+        "A custom pattern",
+        custom.PATTERN_BYTES,
+        lambda s, n: _policy(s, dlpPatterns=_patterns(["a" * n])),
+    ),
+    Limit(
+        "A scope's approval rules",
+        kinds.APPROVAL_RULES,
+        lambda s, n: _policy(s, approvalRules=[{"kinds": ["SKILL"]}] * n),
+    ),
+    Limit("Reviews that a proposal cites", gate.CITED_REVIEWS, _cited, heavy=True),
+    Limit("Decisions in a batch", gate.BATCH_DECISIONS, _decisions, heavy=True),
+    Limit(
+        "Items in one summary",
+        upkeep.FOLDED_ITEMS,
+        lambda s, n: s.do(
+            "compactionPropose", items=_items(s, n, n if n <= upkeep.FOLDED_ITEMS else 1)
+        ),
+        heavy=True,
+    ),
+    Limit(
+        "A summary's `budget`",
+        upkeep.SUMMARY_TOKENS,
+        lambda s, n: s.do("compactionPropose", items=_items(s, 3, 3), budget=n),
+    ),
+]
