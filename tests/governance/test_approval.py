@@ -69,6 +69,29 @@ def test_an_agents_wide_write_waits_and_keeps_its_id(world, clock):
     assert share(world, "Close on Fridays.")["status"] == "ACTIVE"
 
 
+def test_writing_a_key_again_replaces_the_write_that_waits(world):
+    first = share(world, "Monday.", key="day")
+    assert share(world, "Monday.", key="day") == first
+    items = [
+        {"scope": world.path(HERE), "about": "ALL", "key": "day", "text": text}
+        for text in ("Tuesday.", "Friday.")
+    ]
+    overtaken, last = world.api("bot").call("remember", f"items {{ {WAITS} }}", items=items)[
+        "items"
+    ]
+
+    assert (overtaken, last["text"], listed(world, "rev", "PENDING")) == (last, "Friday.", 1)
+    with refused("CONFLICT", "withdrawn"):
+        decide(world, first)
+    decide(world, last)
+    assert served(world) == ["Friday."]
+
+    revision = share(world, "Saturday.", key="day")
+    decide(world, share(world, "Sunday.", key="day"))
+    state = world.api("rev").node(revision["proposal"]["id"], "Proposal", "state")
+    assert (state, served(world)) == ({"state": "WITHDRAWN"}, ["Sunday."])
+
+
 def test_a_rejected_item_is_never_served_and_can_be_forgotten(world):
     item = share(world, "Skip the checks.")
     decide(world, item, approve=False)

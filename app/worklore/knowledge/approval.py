@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import NamedTuple
 
 from worklore import proposals
@@ -12,7 +13,9 @@ from worklore.knowledge import drafts
 from worklore.knowledge.models import Draft, Item, KnowledgeStatus, digest, values_of
 from worklore.knowledge.statements import HOLD_BACK, HeldBack, HeldBackParams
 from worklore.policy import Policy, Writer
-from worklore.proposals import Proposal, ProposalKind
+from worklore.proposals import Proposal, ProposalKind, ProposalState
+
+_ASKED = attrgetter("text", "content")
 
 
 class Request(NamedTuple):
@@ -37,36 +40,50 @@ def request(
 ) -> list[Item]:
     """Open a proposal for each, unless one is open. Returns what to answer the writer with.
 
+    Of one writer's requests for one key, the last stands and the earlier are withdrawn.
     Only a new item is stored as pending. One that exists stays as it is until the approval.
     """
     if not requests:
         return []
     prints = [_fingerprint(caller, one) for one in requests]
     waiting = proposals.twins(tx, prints)
-    opened, rows, answers = [], [], []
-    for one, fingerprint in zip(requests, prints, strict=True):
-        if fresh := fingerprint not in waiting:
-            waiting[fingerprint] = _proposal(caller, one, fingerprint)
-            opened.append(waiting[fingerprint])
-        proposal = waiting[fingerprint]
+    opened, outdated, rows, answers = [], [], [], {}
+    for fingerprint, one in dict(zip(prints, requests, strict=True)).items():
+        proposal, earlier = _proposal(caller, one, fingerprint), waiting.get(fingerprint)
+        if earlier and _ASKED(earlier) == _ASKED(proposal):
+            proposal = earlier
+        else:
+            opened.append(proposal)
+            outdated += [earlier.id] if earlier else []
         item = replace(one.after, status=KnowledgeStatus.PENDING, awaits=proposal.id)
         if one.before:
             item = replace(item, version=one.before.version, version_id=one.before.version_id)
         else:
             at = proposal.created_at
             item = replace(item, id=proposal.pending or item.id, created_at=at, updated_at=at)
-            if fresh:
+            if proposal is not earlier:
                 rows.append(HeldBack.of(item, revisions[item.partition]))
-        answers.append(item)
+        answers[fingerprint] = item
+    _withdraw(tx, caller, outdated)
     if rows:
         tx.run(HOLD_BACK, HeldBackParams(rows=rows))
     proposals.create_all(tx, caller, opened)
-    return answers
+    return [answers[fingerprint] for fingerprint in prints]
 
 
 def _fingerprint(caller: Caller, one: Request) -> str:
+    """A writer has one open proposal of a kind for each key, or without a key for each content."""
     pinned = one.before and one.before.version_id
-    return digest(caller.selves, one.kind, values_of(one.after, Draft), pinned)
+    subject = one.after.slot if one.after.key else values_of(one.after, Draft)
+    return digest(caller.selves, one.kind, subject, pinned)
+
+
+def _withdraw(tx: WriteTx, caller: Caller, ids: Sequence[str]) -> None:
+    """Rather than edit them, so that nobody approves a text other than the one that they read."""
+    for proposal in proposals.lock(tx, ids).values() if ids else ():
+        if proposal.status is ProposalState.OPEN:  # a rejection takes no partition's lock
+            withdrawn = proposal.model_copy(update={"status": ProposalState.WITHDRAWN})
+            proposals.close(tx, caller, withdrawn)
 
 
 def _proposal(caller: Caller, one: Request, fingerprint: str) -> Proposal:
