@@ -40,6 +40,23 @@ def test_a_legal_hold_keeps_runs_until_it_is_lifted(load_world, clock, upkeep, g
     assert stored_after_expiry() == set()
 
 
+def test_a_list_leaves_out_what_is_past_its_retention_before_the_job_runs(
+    load_world, clock, upkeep
+):
+    world = load_world("scopes: [acme/legal]")
+    world.remember("old", scope="acme/legal")
+    world.remember("skill", scope="acme/legal", kind="SKILL")
+    clock.skip(days=2)
+    world.remember("new", scope="acme/legal")
+
+    world.set_policy("acme", retentionDays={"memory": 1})
+    seen = world.survey("acme")
+    assert (seen["lists"]["acme/legal"], seen["counts"]["acme/legal"]) == (["new", "skill"], 2)
+
+    world.set_policy("acme/legal", legalHold=True)
+    assert world.survey("acme")["lists"]["acme/legal"] == ["new", "old", "skill"]
+
+
 def test_the_retention_job_killed_half_way_finishes_later(load_world, clock, upkeep, monkeypatch):
     world = load_world("scopes: [acme]")
     for name in "abcde":

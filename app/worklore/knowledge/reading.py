@@ -2,18 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import chain
 from typing import NamedTuple
 
-from worklore import access, index, proposals
+from worklore import access, index, policy, proposals
 from worklore.access import Caller
 from worklore.core.errors import NotFound
 from worklore.core.paging import Page, Paging, cut, newest_first
 from worklore.graph import ByIds, Tx
 from worklore.index import Index
 from worklore.knowledge.filters import Filter
-from worklore.knowledge.models import Item, KnowledgeStatus, Version
+from worklore.knowledge.models import Item, KnowledgeKind, KnowledgeStatus, Version
 from worklore.knowledge.shelving import shelves
 from worklore.knowledge.statements import (
     HISTORY,
@@ -23,6 +23,7 @@ from worklore.knowledge.statements import (
     PartitionsParams,
     VersionsParams,
 )
+from worklore.policy import Policy
 
 _UNAPPROVED = {KnowledgeStatus.PENDING, KnowledgeStatus.REJECTED}
 
@@ -94,7 +95,15 @@ def lists(tx: Tx, caller: Caller, scopes: Sequence[str], listing: Listing) -> di
         for item in _of_readable_proposals(tx, caller, found):
             by_scope[item.partition.scope].append([item])
     now = listing.as_of or tx.now()
-    return {
-        scope: newest_first(listing.filter.select(chain(*by_scope[scope]), now), listing.paging)
-        for scope in scopes
-    }
+    selected = {scope: listing.filter.select(chain(*by_scope[scope]), now) for scope in scopes}
+    for id, scope in policy.load_scopes(tx, scopes).items():
+        if id in selected:
+            selected[id] = _retained(selected[id], policy.at(tx, scope), now)
+    return {scope: newest_first(items, listing.paging) for scope, items in selected.items()}
+
+
+def _retained(items: list[Item], rules: Policy, now: datetime) -> list[Item]:
+    """Past its retention, an item does not wait for the job to go."""
+    periods = {kind: days for kind in KnowledgeKind if (days := rules.kept_days(kind))}
+    since = {kind: now - timedelta(days=days) for kind, days in periods.items()}
+    return [item for item in items if item.kind not in since or item.updated_at > since[item.kind]]
