@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -15,16 +15,8 @@ import psutil
 
 from benchmarks import data
 from benchmarks.harness import Caller, Report, scratch_folder, serving
+from benchmarks.writes import embedding_rate
 from worklore import Worklore
-from worklore.providers import ModelSettings, open_embedder
-
-
-def embedding_rate(texts: list[str]) -> float:
-    with closing(open_embedder(ModelSettings())) as embedder:
-        embedder.embed(texts[:50])
-        started = time.perf_counter()
-        embedder.embed(texts)
-        return len(texts) / (time.perf_counter() - started)
 
 
 def ingest_rate(admin: Caller, file: Path, texts: list[str]) -> float:

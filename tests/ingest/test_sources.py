@@ -126,6 +126,11 @@ def test_a_fault_in_the_last_part_is_found_before_the_first_is_written(
     assert (texts(world), embedded) == ([], [])
 
 
+def test_a_part_is_checked_without_a_lock_and_then_stored_in_one_go(world, small_parts, statements):
+    assert ingest(world, "ana", "a.txt", numbered(range(12))) == {"created": 12}
+    assert (statements.count("ingest/claim"), statements.count("knowledge/create")) == (3, 3)
+
+
 def test_a_source_tells_nothing_to_those_who_may_not_write_it(world):
     ingest(world, "ana", "travel.md", TRAVEL)
     ingest(world, "ana", "diary.txt", "Mine.", actor="ana")

@@ -58,7 +58,7 @@ def test_a_small_call_does_not_wait_for_a_large_one(connect, server):
     with ThreadPoolExecutor(1) as thread:
         large = thread.submit(embedder.embed, [f"a{n}" for n in range(300)])
         begun.wait()
-        embedder.embed(["b"])
+        embedder.embed(["b", "c"])
         assert len(large.result()) == 300
 
     assert [r.body["input"] for r in server.requests].index(["b"]) < 150

@@ -1,11 +1,11 @@
 """Loads as the API sees them. Reading, the chat model and embedding run outside transactions."""
 
 import base64
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from io import BytesIO
-from typing import Any, NoReturn, TypeVar, cast
+from typing import Any, NoReturn, TypeVar
 
 from worklore import access, readers
 from worklore.access import Caller, Credentials
@@ -15,7 +15,7 @@ from worklore.graph import Graph, WriteTx
 from worklore.ingest import facts
 from worklore.ingest.facts import Turn
 from worklore.ingest.models import Part, Target, Upload
-from worklore.ingest.syncing import sync
+from worklore.ingest.syncing import check, sync
 from worklore.knowledge import Item
 from worklore.providers import Chat, Embedder
 from worklore.readers import Counts
@@ -28,14 +28,7 @@ _KNOWN_FACTS = 30
 
 
 class _Accepted(Exception):
-    """Ends a dry run, and rolls it back."""
-
-
-class _Rehearsal:
-    """The pipeline embeds only what has passed its checks, so a dry run can stop there."""
-
-    def embed(self, texts: Sequence[str]) -> NoReturn:
-        raise _Accepted
+    """Ends a dry run, and rolls back the guest that identifying its caller may have created."""
 
 
 @dataclass(frozen=True)
@@ -122,8 +115,7 @@ class Loader:
 
 
 def _rehearse(tx: WriteTx, caller: Caller, part: Part) -> NoReturn:
-    # Only a real last part knows what has vanished.
-    sync(tx, caller, cast(Embedder, _Rehearsal()), part.model_copy(update={"last": False}))
+    check(tx, caller, part)
     raise _Accepted
 
 

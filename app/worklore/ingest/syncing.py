@@ -8,7 +8,7 @@ from typing import NamedTuple
 from worklore import policy
 from worklore.access import Caller
 from worklore.core.errors import Conflict, InvalidInput
-from worklore.graph import ByIds, WriteTx
+from worklore.graph import ByIds, Tx, WriteTx
 from worklore.ingest import matching, statements
 from worklore.ingest.models import Entry, Part, Piece
 from worklore.ingest.placing import Site
@@ -47,19 +47,28 @@ class _Change:
     def unchanged(self) -> bool:
         return self.entry is not None and self.entry.said == self.said
 
+    @property
+    def returns(self) -> bool:
+        return self.entry is not None and self.entry.item.retired_reason == VANISHED
+
+
+def check(tx: WriteTx, caller: Caller, part: Part) -> None:
+    """Raise what storing the part would, as far as that shows without a lock."""
+    pipeline.vet(tx, caller, _foreseen(tx, _changes(Site(tx, caller, part), part)))
+
 
 def sync(tx: WriteTx, caller: Caller, embedder: Embedder, part: Part) -> Synced:
     site = Site(tx, caller, part)
     changes = _changes(site, part)
-    pipeline.lock(tx, [site.memory.draft, *(change.write.draft for change in changes.values())])
+    foreseen = _foreseen(tx, changes)
+    prepared = pipeline.prepare(tx, caller, embedder, foreseen)
+    pipeline.lock(tx, [site.memory.draft, *(change.write.draft for change in changes)])
     load = _claim(tx, site, part)
-    for entry in tx.all(statements.ENTRIES, ByIds(ids=list(changes))):
-        changes[entry.piece].entry = entry
-    every = list(changes.values())
+    every = _with_entries(tx, changes)
     if load.generation > 1:
         _match_edits(tx, load, part, every)
 
-    back = [c for c in every if c.entry and c.entry.item.retired_reason == VANISHED]
+    back = [change for change in every if change.returns]
     ids = [change.entry.item.id for change in back if change.entry]
     restored = {item.id: item for item in restore_all(tx, caller, ids)} if ids else {}
     now = tx.now()
@@ -67,7 +76,9 @@ def sync(tx: WriteTx, caller: Caller, embedder: Embedder, part: Part) -> Synced:
         _decide(change, restored, now)
     due = [change for change in every if change.item is None]
     _require_own_keys(tx, due)
-    written = pipeline.write(tx, caller, embedder, [change.write for change in due]) if due else []
+    if (writes := [change.write for change in due]) != foreseen:
+        prepared = pipeline.prepare(tx, caller, embedder, writes)
+    written = pipeline.finish(tx, caller, embedder, prepared) if due else []
     for change, item in zip(due, written, strict=True):
         change.item = item
     extracted = _enter(tx, load, site, part, every, fresh={c.id for c in (*due, *back)})
@@ -94,7 +105,7 @@ def sync(tx: WriteTx, caller: Caller, embedder: Embedder, part: Part) -> Synced:
     return Synced(counts, [(p, i) for p, i in turns if i.id not in extracted and i.is_live(now)])
 
 
-def _changes(site: Site, part: Part) -> dict[str, _Change]:
+def _changes(site: Site, part: Part) -> list[_Change]:
     changes: dict[str, _Change] = {}
     for index, piece in enumerate(part.pieces):
         write = site.write(piece, f"pieces[{index}]")
@@ -107,15 +118,30 @@ def _changes(site: Site, part: Part) -> dict[str, _Change]:
         change = changes.setdefault(id, _Change(id, part.offset + index, piece, write, said))
         if piece.id and change.said != said:
             raise InvalidInput("An earlier piece has this id.", field=f"{write.field}.id")
-    return changes
+    return list(changes.values())
+
+
+def _with_entries(tx: Tx, changes: Sequence[_Change]) -> list[_Change]:
+    """Copies, each with what earlier loads know of its piece."""
+    found = tx.all(statements.ENTRIES, ByIds(ids=[change.id for change in changes]))
+    entries = {entry.piece: entry for entry in found}
+    return [_Change(c.id, c.order, c.piece, c.write, c.said, entries.get(c.id)) for c in changes]
+
+
+def _foreseen(tx: Tx, changes: Sequence[_Change]) -> list[Write]:
+    """The writes that the changes come to, unless another writer gets there first."""
+    changes, now = _with_entries(tx, changes), tx.now()
+    for change in changes:
+        _decide(change, {}, now)
+    _require_own_keys(tx, (change for change in changes if change.returns or not change.item))
+    return [change.write for change in changes if not change.item]
 
 
 def _claim(tx: WriteTx, site: Site, part: Part) -> Load:
-    # A dry run stores nothing, so none of its parts follows a first.
     params = statements.ClaimParams(
         id=site.id,
         load=part.load,
-        first=part.dry_run or not part.offset,
+        first=not part.offset,
         partition=site.memory.draft.partition.id,
     )
     for generation in tx.run(statements.CLAIM, params):
@@ -160,7 +186,7 @@ def _decide(change: _Change, restored: dict[str, Item], now: datetime) -> None:
         change.write = replace(change.write, draft=draft, revises=item)
 
 
-def _require_own_keys(tx: WriteTx, changes: Iterable[_Change]) -> None:
+def _require_own_keys(tx: Tx, changes: Iterable[_Change]) -> None:
     """The pipeline would make a new piece the next version of whichever item has its key."""
     keyed: dict[str, Write] = {}
     for write in (change.write for change in changes if change.write.draft.key):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from worklore import audit, index, policy
 from worklore.access import Caller, Partition, Scope
@@ -33,14 +34,23 @@ _WORTH_LOOKING_UP = 200
 """For one text up to this long, embedding a repeat costs less than finding out that it is one."""
 
 
+class Prepared(NamedTuple):
+    writes: list[Write]
+    """As they may be stored."""
+    slots: list[str]
+
+
 def write(tx: WriteTx, caller: Caller, embedder: Embedder, writes: Sequence[Write]) -> list[Item]:
     """Check and store all of the writes, or none. Returns the items in the same order.
 
     A write that waits for approval is answered with the item as it would be, marked PENDING.
     """
-    writes = _vet(tx, caller, writes)
-    slots = [one.draft.slot for one in writes]
-    _embed_early(tx, embedder, writes, slots)
+    return finish(tx, caller, embedder, prepare(tx, caller, embedder, writes))
+
+
+def finish(tx: WriteTx, caller: Caller, embedder: Embedder, prepared: Prepared) -> list[Item]:
+    """The rest of `write`, under lock, for what the same transaction prepared."""
+    writes, slots = prepared
     revisions = lock(tx, [one.draft for one in writes])
     now = tx.now()
     live = {item.slot: item for item in tx.all(IN_SLOTS, SlotsParams(slots=slots, now=now))}
@@ -79,7 +89,23 @@ def write(tx: WriteTx, caller: Caller, embedder: Embedder, writes: Sequence[Writ
     return [pending.get(position) or live[slot] for position, slot in enumerate(slots)]
 
 
-def _vet(tx: WriteTx, caller: Caller, writes: Sequence[Write]) -> list[Write]:
+def prepare(tx: WriteTx, caller: Caller, embedder: Embedder, writes: Sequence[Write]) -> Prepared:
+    """All of `write` that needs no lock: the checks, and then the embedding.
+
+    A caller that locks before it writes calls this first, or its transaction would start over.
+    """
+    writes = vet(tx, caller, writes)
+    slots = [one.draft.slot for one in writes]
+    texts = [one.draft.text for one in writes if not one.offered]
+    stored = [one.revises for one in writes if one.revises]
+    if len(texts) > 1 or sum(map(len, texts)) > _WORTH_LOOKING_UP:
+        stored += tx.all(IN_SLOTS, SlotsParams(slots=slots, now=tx.now()))
+    known = {item.text for item in stored}
+    tx.outside(embedder.embed, [text for text in texts if text not in known])
+    return Prepared(writes, slots)
+
+
+def vet(tx: WriteTx, caller: Caller, writes: Sequence[Write]) -> list[Write]:
     """Permission, write scope, privacy, DLP and approval. What must wait comes back `offered`."""
     scopes = {scope.id: scope for one in writes for scope in (one.scope, one.home) if scope}
     policies = {id: found.policy for id, found in policy.in_force(tx, scopes.values()).items()}
@@ -107,18 +133,6 @@ def _vet(tx: WriteTx, caller: Caller, writes: Sequence[Write]) -> list[Write]:
         changed = waits or draft != one.draft
         vetted.append(replace(one, draft=draft, offered=one.offered or waits) if changed else one)
     return vetted
-
-
-def _embed_early(
-    tx: WriteTx, embedder: Embedder, writes: Sequence[Write], slots: Sequence[str]
-) -> None:
-    """Before the lock, since embedding after it would start the transaction over."""
-    texts = [one.draft.text for one in writes if not one.offered]
-    stored = [one.revises for one in writes if one.revises]
-    if len(texts) > 1 or sum(map(len, texts)) > _WORTH_LOOKING_UP:
-        stored += tx.all(IN_SLOTS, SlotsParams(slots=slots, now=tx.now()))
-    known = {item.text for item in stored}
-    tx.outside(embedder.embed, [text for text in texts if text not in known])
 
 
 def lock(tx: WriteTx, items: Sequence[Draft]) -> Mapping[Partition, int]:

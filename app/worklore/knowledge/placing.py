@@ -39,7 +39,7 @@ class Placer:
         if user := caller.represented:
             self._actors |= {user.id: user, user.handle: user}
 
-    def place(self, item: NewItem) -> Write:
+    def place(self, item: NewItem, field: str = "") -> Write:
         bindings = [name for name in _BINDINGS if getattr(item, name) is not None]
         if len(bindings) > 1:
             raise InvalidInput("Bind an item to only one of session, runKey and document.")
@@ -57,7 +57,9 @@ class Placer:
         actor = subject.id if subject else None
         partition = Partition(self._caller.environment, scope.id, about, actor, owner)
         draft = Draft(partition=partition, **{name: getattr(item, name) for name in _COPIED})
-        return Write(draft, scope, subject, home=self._above[0] if self._above else None)
+        return Write(
+            draft, scope, subject, field=field, home=self._above[0] if self._above else None
+        )
 
     def _audience(self, item: NewItem, bound: bool) -> tuple[Audience, Actor | None]:
         if item.actor is not None:

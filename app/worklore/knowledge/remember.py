@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from worklore.access import Caller
 from worklore.core.errors import InvalidInput, within
 from worklore.graph import WriteTx
@@ -25,5 +23,5 @@ def place_all(tx: WriteTx, caller: Caller, new: NewItems) -> list[pipeline.Write
                     "A learning comes only from reviewed runs. Write a MEMORY or a SKILL.",
                     field="kind",
                 )
-            writes.append(replace(placer.place(item), field=field))
+            writes.append(placer.place(item, field))
     return writes

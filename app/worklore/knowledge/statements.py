@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from typing import Any
 
 from worklore.access import StoredPartition
 from worklore.core.time import Instant
@@ -38,6 +39,12 @@ class Saved(_Placed):
 
 class SaveParams(Input):
     rows: list[Saved]
+
+
+class CreateParams(SaveParams):
+    def model_dump(self, **options: Any) -> dict[str, Any]:
+        """A new node has no property for a null to remove, and half of an item's are null."""
+        return super().model_dump(exclude_none=True, **options)
 
 
 class PastParams(Input):
@@ -123,7 +130,7 @@ HISTORY = Read("knowledge/history", params=VersionsParams, row=Version)
 CHANGES = Read("knowledge/changes", params=StampsParams, row=Shelved)
 PAST = Read("knowledge/past", params=PastParams, row=Shelved)
 
-CREATE = Write("knowledge/create", params=SaveParams, row=int)
+CREATE = Write("knowledge/create", params=CreateParams, row=int)
 HOLD_BACK = Write("knowledge/hold_back", params=HeldBackParams, row=str)
 ADMIT = Write("knowledge/admit", params=SaveParams, row=int)
 REVISE = Write("knowledge/revise", params=SaveParams, row=str)

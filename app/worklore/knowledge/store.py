@@ -1,13 +1,13 @@
 """Putting versions into the graph, with their vectors and links."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from worklore.access import Partition
 from worklore.core.errors import Conflict, StartupError
-from worklore.graph import ByIds, Write, WriteTx
+from worklore.graph import ByIds, WriteTx
 from worklore.knowledge.models import Item, Version, digest, values_of
 from worklore.knowledge.statements import (
     ADMIT,
@@ -16,6 +16,7 @@ from worklore.knowledge.statements import (
     FOLLOW,
     LINK_OVERRIDES,
     REVISE,
+    CreateParams,
     EmbedderParams,
     FollowParams,
     Saved,
@@ -23,6 +24,9 @@ from worklore.knowledge.statements import (
     Strand,
 )
 from worklore.providers import Embedder, Passages
+
+_SENT_AT_ONCE = 100
+"""Neo4j creates one lot of items on one core while the next is made ready on another."""
 
 
 class Step(NamedTuple):
@@ -60,16 +64,22 @@ def save(
     texts = [step.after.text for step in steps if step.after.version_id not in reusable]
     embedded = dict(zip(texts, tx.outside(embedder.embed, texts), strict=True))
 
-    rows = [
-        _row(step, revisions, embedded.get(step.after.text), reusable.get(step.after.version_id))
-        for step in steps
-    ]
-    admitted = [row for row, step in zip(rows, steps, strict=True) if step.admits]
-    pending = {row.item.id for row in admitted}
-    _link(tx, CREATE, [r for r in rows if r.item.version == 1 and r.item.id not in pending])
-    _link(tx, ADMIT, admitted)
-    if later := admitted + [row for row in rows if row.item.version > 1]:
-        tx.run(REVISE, SaveParams(rows=later))
+    def rows(some: Iterable[Step]) -> list[Saved]:
+        return [
+            _row(s, revisions, embedded.get(s.after.text), reusable.get(s.after.version_id))
+            for s in some
+        ]
+
+    new = [step for step in steps if step.after.version == 1 and not step.admits]
+    admitted = [step for step in steps if step.admits]
+    gone = Conflict("What an item refers to was deleted meanwhile. Nothing was stored.")
+    for at in range(0, len(new), _SENT_AT_ONCE):
+        tx.send(CREATE, CreateParams(rows=rows(new[at : at + _SENT_AT_ONCE])), gone)
+    if admitted:
+        tx.send(ADMIT, SaveParams(rows=rows(admitted)), gone)
+    _follow(tx, [step.after for step in new + admitted])
+    if later := admitted + [step for step in steps if step.after.version > 1]:
+        tx.run(REVISE, SaveParams(rows=rows(later)))
     relinked = {a.id for b, a, *_ in steps if a.overrides != (b.overrides if b else ())}
     if relinked:
         tx.run(LINK_OVERRIDES, ByIds(ids=list(relinked)))
@@ -102,12 +112,6 @@ def _row(
     )
 
 
-def _link(tx: WriteTx, statement: Write[SaveParams, int], rows: list[Saved]) -> None:
-    if rows and tx.run(statement, SaveParams(rows=rows)) != [len(rows)]:
-        raise Conflict("What an item refers to was deleted meanwhile. Nothing was stored.")
-    _follow(tx, [row.item for row in rows])
-
-
 def _follow(tx: WriteTx, items: Sequence[Item]) -> None:
     threads: defaultdict[tuple[Partition, str], list[str]] = defaultdict(list)
     for item in items:
@@ -115,4 +119,5 @@ def _follow(tx: WriteTx, items: Sequence[Item]) -> None:
             threads[item.partition, item.thread].append(item.id)
     if threads:
         strands = [Strand(id=digest(*thread), items=ids) for thread, ids in threads.items()]
-        tx.run(FOLLOW, FollowParams(threads=strands))
+        tx.settle()  # an item that was refused cannot be linked
+        tx.send(FOLLOW, FollowParams(threads=strands))

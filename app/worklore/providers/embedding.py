@@ -1,8 +1,11 @@
 """Texts of any length become passages, and passages become unit vectors."""
 
+import os
+import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 
@@ -20,6 +23,7 @@ from worklore.providers.tokens import well_formed
 
 QUERY_PASSAGES = 4
 MIN_PASSAGE_TOKENS = 8
+_BULK_NICENESS = 5
 
 
 def open_embedder(settings: ModelSettings) -> Embedder:
@@ -50,7 +54,7 @@ class PassageEmbedder:
             f", {role} prefix {prefix!r}" for role, prefix in prefixes.items() if prefix
         )
         self._workers = settings.embedding_workers or encoder.workers
-        self._pool = FairPool(self._workers, "embed", reserve=False)
+        self._pool = FairPool(self._workers, "embed", reserve=False, initializer=_give_way)
 
     @telemetry.embedding("texts")
     def embed(self, texts: Sequence[str]) -> list[Passages]:
@@ -63,7 +67,9 @@ class PassageEmbedder:
         if not rows:
             return []
         batches = self._batches([self._passage_prefix + passage for passage in rows])
-        vectors = _unit(np.concatenate(list(self._encode_in_turn(batches))))
+        # Somebody waits for one short text as for a query, so it skips the pool too.
+        encoded = self._encode_in_turn(batches) if len(rows) > 1 else self._encode_here(batches)
+        vectors = _unit(np.concatenate(list(encoded)))
         return [Passages(spans, vectors[own]) for spans, own in map(layouts.__getitem__, texts)]
 
     @telemetry.embedding("query")
@@ -71,7 +77,7 @@ class PassageEmbedder:
         text = well_formed(text)
         spans = list(islice(self._cut(text), QUERY_PASSAGES))
         batches = self._batches([self._query_prefix + text[a:b] for a, b in spans])
-        vectors = _unit(np.concatenate([self._encoder.encode(batch) for batch in batches]))
+        vectors = _unit(np.concatenate(self._encode_here(batches)))
         if len(spans) > 1:
             lengths = np.array([[b - a for a, b in spans]], dtype=np.float32)
             vectors = _unit(lengths @ vectors)
@@ -84,6 +90,9 @@ class PassageEmbedder:
     def _batches(self, passages: list[str]) -> list[list[str]]:
         size = self._encoder.batch
         return [passages[at : at + size] for at in range(0, len(passages), size)]
+
+    def _encode_here(self, batches: list[list[str]]) -> list[Vectors]:
+        return [self._encoder.encode(batch) for batch in batches]
 
     def _encode_in_turn(self, batches: list[list[str]]) -> Iterator[Vectors]:
         """Queue only enough to keep the pool busy, so that calls take turns whatever their size."""
@@ -98,6 +107,13 @@ class PassageEmbedder:
         finally:
             for future in queued:
                 future.cancel()
+
+
+def _give_way() -> None:
+    """Let queries have the processor first. Only Linux gives each thread a priority of its own."""
+    if sys.platform == "linux":
+        with suppress(OSError):  # a sandbox may forbid it
+            os.nice(_BULK_NICENESS)
 
 
 def _unit(vectors: Vectors) -> Vectors:

@@ -1,4 +1,5 @@
 CYPHER 5
+CYPHER replan=skip
 // A first part takes the source over for its load. The id is a digest, so the node holds no text.
 MERGE (source:Source {id: $id})
 ON CREATE SET source.generation = 0, source.partition = $partition

@@ -10,4 +10,7 @@ WHERE (row.site[3] IS NULL OR actor IS NOT NULL)
 FOREACH (_ IN CASE WHEN actor IS NULL THEN [] ELSE [1] END | CREATE (item)-[:ABOUT]->(actor))
 FOREACH (_ IN CASE WHEN workflow IS NULL THEN [] ELSE [1] END |
   CREATE (item)-[:APPLIES_TO {step: item.step}]->(workflow))
-RETURN count(*) AS row
+// Returns a row if something that an item refers to is gone.
+WITH count(*) AS row
+WHERE row < size($rows)
+RETURN row

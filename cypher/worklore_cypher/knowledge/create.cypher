@@ -1,4 +1,5 @@
 CYPHER 5
+CYPHER replan=skip
 // An item holds its present content, and each version keeps its own with the vectors.
 UNWIND $rows AS row
 MATCH (scope:Scope {id: row.site[1]})
@@ -16,4 +17,7 @@ SET item = content {
 FOREACH (_ IN CASE WHEN actor IS NULL THEN [] ELSE [1] END | CREATE (item)-[:ABOUT]->(actor))
 FOREACH (_ IN CASE WHEN workflow IS NULL THEN [] ELSE [1] END |
   CREATE (item)-[:APPLIES_TO {step: content.step}]->(workflow))
-RETURN count(*) AS row
+// Returns a row if something that an item refers to is gone.
+WITH count(*) AS row
+WHERE row < size($rows)
+RETURN row

@@ -1,4 +1,5 @@
 CYPHER 5
+CYPHER replan=skip
 // Appends items to their threads. A thread's id is a digest, so the node holds no text.
 UNWIND $threads AS row
 MERGE (thread:Thread {id: row.id})

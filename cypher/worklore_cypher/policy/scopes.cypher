@@ -1,4 +1,5 @@
 CYPHER 5
+CYPHER replan=skip
 // As access/scopes, with the policies on the way up, so that a write reads its rules for free.
 UNWIND $refs AS ref
 OPTIONAL MATCH (byId:Scope {id: ref})
