@@ -118,4 +118,6 @@ def statements(monkeypatch):
         return rows(tx, statement, *args)
 
     monkeypatch.setattr(Tx, "_rows", noted)
+    # On a busy machine a slow embedding would start its transaction over, and so count twice.
+    monkeypatch.setattr("worklore.graph.transactions._PATIENCE_SECONDS", 3600)
     return names

@@ -20,6 +20,12 @@ def begin(session: neo4j.Session) -> neo4j.Transaction:
         return session.begin_transaction(timeout=_TRANSACTION_SECONDS)
 
 
+class _Batch(list[Any]):
+    def __repr__(self) -> str:
+        """Even with its log off, the driver spells out every parameter, vectors and all."""
+        return f"<{len(self)} values>"
+
+
 class Pipe:
     def __init__(self, transaction: neo4j.Transaction) -> None:
         self._connection: Any = transaction._error_handling_connection
@@ -27,7 +33,8 @@ class Pipe:
     def send(self, cypher: str, params: dict[str, Any]) -> Records:
         """Start a statement. The list holds its records once `wait` has returned."""
         records: Records = []
-        self._connection.run(cypher, params)
+        given = {name: _Batch(v) if type(v) is list else v for name, v in params.items()}
+        self._connection.run(cypher, given)
         self._connection.pull(n=_ALL, on_records=records.extend)
         self._connection.send_all()
         return records

@@ -12,8 +12,8 @@ import msgspec
 
 from worklore.readers.spool import Part, Spool
 
-IN_FLIGHT = 2
-"""So that the embedder has one part to work on while the other is stored."""
+IN_FLIGHT = 3
+"""So that the embedder has work while a part is stored. Two would share it, and finish together."""
 
 
 class Counts(msgspec.Struct, frozen=True):

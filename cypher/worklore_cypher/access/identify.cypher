@@ -1,4 +1,5 @@
 CYPHER 5
+CYPHER replan=skip
 // Everything that one request must know, in one round trip: whose key this is, with all grants,
 // and, when $stand is set, the path up from where it stands and the partitions along it.
 MATCH (key:ApiKey {hash: $hash})-[:KEY_OF]->(actor)

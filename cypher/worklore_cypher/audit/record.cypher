@@ -1,4 +1,5 @@
 CYPHER 5
+CYPHER replan=skip
 // It joins the chain later, so that no write waits for the chain's lock.
 CREATE (entry:AuditEntry)
 SET entry = $entry, entry.unsealed = $entry.organization

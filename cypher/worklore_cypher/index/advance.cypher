@@ -1,4 +1,5 @@
 CYPHER 5
+CYPHER replan=skip
 UNWIND $partitions AS row
 MERGE (partition:Partition {id: row.id})
 ON CREATE SET partition += row, partition.revision = 0

@@ -27,14 +27,18 @@ _CHECK_SECONDS = 1.0
 _LONGEST_PAUSE_SECONDS = 30
 
 _JVM_OPTIONS = (
-    # Worklore's statements are small and leave short-lived garbage. A small young generation on
-    # one thread collects that cheaply, and the heap grows only when it must.
+    # Worklore's statements leave short-lived garbage. One thread collects that cheaply, in a young
+    # generation that holds all of a bulk write's, and the heap grows only when it must.
     "-XX:+UseSerialGC",
-    "-Xms128m",
-    "-Xmn48m",
+    "-Xms256m",
+    "-Xmn160m",
     # The optimizing compiler would take a core from the first few thousand requests, and gains
     # less than 0.1 ms a statement after that.
     "-XX:TieredStopAtLevel=1",
+    "-XX:C1InlineStackLimit=30",
+    "-XX:C1MaxInlineSize=60",
+    "-XX:+IgnoreUnrecognizedVMOptions",  # the next is for Linux only
+    "-XX:+UseTransparentHugePages",
     "-XX:+ExitOnOutOfMemoryError",  # the supervisor can mend a dead JVM, but not a crippled one
     "-XX:-UsePerfData",
     "-Djava.awt.headless=true",
