@@ -99,14 +99,7 @@ def _record(size: int) -> bytes:
 
 
 LIMITS = [
-    Limit(
-        "Items in a file",
-        limits.PIECES,
-        _ingesting("a.txt", lambda n: b"Pay.\n\n" * n),
-        exact=False,
-        heavy=True,
-        gradual=True,
-    ),
+    Limit("Items in a file", limits.PIECES, None),  # minutes of the same code as the next
     Limit(
         "Items in a file sent whole to `ingest`",
         loader.UPLOAD_PIECES,

@@ -205,7 +205,8 @@ def _cost(field: _Field, variables: dict[str, Any], counted: bool) -> int:
 
 def _size(argument: Any) -> int | None:
     if isinstance(argument, dict):  # an input: its limit, or the length of its batch
-        lengths = [len(value) for value in argument.values() if _is_batch(value)]
+        # A commit answers with one workflow, however many edits it has.
+        lengths = [len(v) for name, v in argument.items() if name != "edits" and _is_batch(v)]
         return _size(argument.get("limit")) or max(lengths, default=None)
     return max(1, int(min(argument, 1e9))) if isinstance(argument, int | float) else None
 

@@ -36,6 +36,16 @@ class Definition(Input):
             groups[GROUPS[type(part)]].append(part)
         return parse(cls, groups | fields)
 
+    @classmethod
+    def checked(cls, given: dict[str, Any]) -> Self:
+        """Lengths first, since pydantic would check every part up to a limit before refusing."""
+        most = {"steps": limits.STEPS, "edges": limits.EDGES, "elements": limits.ELEMENTS}
+        for group, count in most.items():
+            if isinstance(parts := given.get(group), list) and len(parts) > count:
+                message = f"There are more than {count:,}. Split the workflow."
+                raise LimitExceeded(message, field=group)
+        return parse(cls, given)
+
     def stored(self) -> str:
         """Compact JSON, which `from_stored` turns back into an equal definition."""
         return self.model_dump_json(exclude_defaults=True)

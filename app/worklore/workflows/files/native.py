@@ -5,7 +5,6 @@ from typing import Any
 import orjson
 
 from worklore.core.errors import InvalidInput
-from worklore.core.values import parse
 from worklore.workflows import limits
 from worklore.workflows.definition import Definition
 
@@ -19,7 +18,7 @@ def recognises(document: dict[str, Any]) -> bool:
 def read(document: dict[str, Any]) -> Definition:
     if document["format"] != FORMAT:
         raise InvalidInput(f"This server reads {FORMAT!r}. Export in that format.", field="format")
-    return parse(Definition, {name: value for name, value in document.items() if name != "format"})
+    return Definition.checked({name: value for name, value in document.items() if name != "format"})
 
 
 def write(definition: Definition) -> str:
