@@ -2,10 +2,10 @@
 
     python -m benchmarks.scale DATA_FOLDER [PART ...] [--fraction 0.1]
 
-The parts are clients, hidden, depth, scopes, users, visible, memory and million, and all run if
+The parts are hidden, depth, scopes, users, visible, memory, million and clients, and all run if
 none is named. Two servers start with the same 5,000 items over 7 scopes. One stays as it is, and
 the other grows with each part. They are timed in turns, so that a ratio is free of the machine's
-drift. No server is asked the same question twice.
+drift. No server is asked the same question twice, except to compare its answers.
 """
 
 import argparse
@@ -244,9 +244,10 @@ def million(bench: Bench) -> None:
     add("  Worklore and Neo4j, resident", server.megabytes(), "MB")
 
 
+# Clients come last, since their bulk load makes the small server larger.
 PARTS = {
     part.__name__: part
-    for part in (clients, hidden, depth, scopes, users, visible, memory, million)
+    for part in (hidden, depth, scopes, users, visible, memory, million, clients)
 }
 
 

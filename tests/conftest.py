@@ -1,5 +1,6 @@
 """All tests share one real Neo4j and one server. Each world gets organizations of its own."""
 
+import os
 import threading
 from datetime import timedelta
 from pathlib import Path
@@ -24,6 +25,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+os.environ["WORKLORE_WARM_UP_SECONDS"] = "0"  # for every server that a test starts
 
 
 class Clock:
@@ -61,7 +63,6 @@ def server(neo4j, tmp_path_factory):
     chosen = Settings(
         data_dir=tmp_path_factory.mktemp("server"),
         port=0,
-        warm_up_seconds=0,
         neo4j_uri=neo4j.uri,
         neo4j_user=neo4j.user,
         neo4j_password=neo4j.password,
