@@ -7,7 +7,7 @@ import secrets
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -62,15 +62,22 @@ def check(answer: Any) -> Any:
 
 
 class Stage:
-    def __init__(self, operator: Caller, server: psutil.Process, stack: ExitStack) -> None:
+    def __init__(
+        self, operator: Caller, server: psutil.Process, stack: ExitStack, apart: bool
+    ) -> None:
         self.operator, self.url = operator, operator.url
         self.slug = f"limits-{secrets.token_hex(4)}"
         self.key = operator.do("organizationCreate", "secret", slug=self.slug)["secret"]
         self._seconds = 0.0
         self._folder = stack.enter_context(scratch_folder())
-        spawning = multiprocessing.get_context("spawn")
-        self._reader = stack.enter_context(ProcessPoolExecutor(1, spawning))
-        self._processes = [server, psutil.Process(self._reader.submit(_prepare).result())]
+        self._processes = [server]
+        self._reader: Executor = stack.enter_context(
+            ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+            if apart
+            else ThreadPoolExecutor(1)
+        )
+        if apart:
+            self._processes.append(psutil.Process(self._reader.submit(_prepare).result()))
         self.scope = self.workspace()
         self.do("agentCreate", handle="bot", home=self.scope)
         self.bot = self.do("keyCreate", "secret", actor="bot")["secret"]
@@ -164,7 +171,7 @@ class Stage:
         return [one["id"] for one in self.do("remember", "items { id }", items=placed)["items"]]
 
     def read(self, reader: Callable[[Path], object], name: str, content: bytes) -> None:
-        """Have a file read as the command would, in the process that is kept for that."""
+        """Have a file read as the command would."""
         file = self._folder / name
         file.write_bytes(content)
         with self.timing():
@@ -190,9 +197,10 @@ def _refusal_of(reader: Callable[[Path], object], file: Path) -> tuple[str, str]
 
 
 @contextmanager
-def staging(operator: Caller, server: psutil.Process) -> Iterator[Stage]:
+def staging(operator: Caller, server: psutil.Process, *, apart: bool = True) -> Iterator[Stage]:
+    """Unless `apart`, files are read in this process, which starts sooner and has no cap."""
     with ExitStack() as stack:
-        yield Stage(operator, server, stack)
+        yield Stage(operator, server, stack, apart)
 
 
 def fresh() -> str:

@@ -87,7 +87,7 @@ def _cited(stage: Stage, count: int) -> None:
 def _audiences(stage: Stage, count: int) -> None:
     audiences = [{"name": f"{stage.slug}-{name}"} for name in names(count)]
     try:
-        stage.do("singleSignOnSet", issuer="https://issuer.invalid", audiences=audiences)
+        stage.do("singleSignOnSet", issuer=stage.url, audiences=audiences)
     except Refused as refused:
         if refused.code == "LIMIT_EXCEEDED":  # else it came as far as the issuers that are allowed
             raise

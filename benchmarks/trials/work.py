@@ -61,7 +61,7 @@ def _steps(count: int) -> list[dict[str, Any]]:
 
 
 def _step(stage: Stage, **fields: Any) -> None:
-    _workflow(stage, steps=[{"key": "a", "kind": "MODEL", **fields}])
+    _workflow(stage, steps=[{"key": "a", "kind": "AGENT", **fields}])
 
 
 def _edges(stage: Stage, count: int) -> None:
