@@ -8,9 +8,10 @@ from worklore.graph.managed import ManagedNeo4j
 def spare(tmp_path_factory):
     """A Neo4j for these tests alone. Restoring makes its folder, and it is backed up at rest."""
     base = tmp_path_factory.mktemp("sauvegardé ici")
-    restored = worklore("restore", "--data-dir", base / "data", STORED / "format-1.backup")
+    worklore("restore", "--data-dir", base / "data", STORED / "format-1.backup")
+    worklore("backup", "--data-dir", base / "data", base / "at rest")
     with ManagedNeo4j(base / "data" / "neo4j") as neo4j:
-        neo4j.base, neo4j.printed = base, restored.stdout
+        neo4j.base = base
         yield neo4j
 
 
@@ -25,5 +26,5 @@ def host(spare, tmp_path):
 @pytest.fixture
 def stocked(host):
     """With the stored backup's organization, which uses every feature."""
-    host("restore", STORED / "format-1.backup")
+    host.stock()
     return host

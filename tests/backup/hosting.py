@@ -37,7 +37,7 @@ class Host:
     """Its Neo4j is its own, since these tests empty it. The commands reach it as configured."""
 
     def __init__(self, neo4j, folder):
-        self.neo4j, self.folder = neo4j, folder
+        self.neo4j, self.folder, self.clock = neo4j, folder, utc_now
         self.settings = {"neo4j_uri": neo4j.uri, "neo4j_password": neo4j.password}
 
     def __call__(self, *arguments, status=0, **settings):
@@ -59,13 +59,17 @@ class Host:
         with self.graph() as graph:
             return graph.script(text, **params)
 
+    def stock(self):
+        """Restore the stored backup, and serve it from the time at which it was taken."""
+        self.clock = since(self.json("restore", STORED / "format-1.backup")["takenAt"])
+
     def lose_database(self):
         self.cypher("MATCH (node) DETACH DELETE node")
 
     @contextmanager
-    def serving(self, clock=utc_now):
+    def serving(self):
         settings = Settings(data_dir=self.folder, port=0, warm_up_seconds=0, **self.settings)
-        with running(settings, clock) as server:
+        with running(settings, self.clock) as server:
             yield server
 
     def operator(self, server):
