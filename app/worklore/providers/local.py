@@ -52,10 +52,12 @@ class LocalEncoder:
         tokenizer = Tokenizer.from_file(files.folder / "tokenizer.json")
         tokenizer.padding = tokenizer.truncation = None
         self._tokenizer = tokenizer.compile()
-        self._limit = _length_limit(files)
+        self._limit = length_limit(files)
         self.max_tokens = self._limit - len(self._tokenizer.encode(""))
 
-        self._session = _open_session(files.folder / files.graph, settings)
+        self._session = open_session(
+            files.folder / files.graph, seven_bits=settings.embedding_model == DEFAULT_MODEL
+        )
         self._inputs = []
         for node in self._session.get_inputs():
             if node.name not in _INPUTS or node.type not in _INTEGERS:
@@ -104,7 +106,7 @@ class LocalEncoder:
         ).ids
 
 
-def _open_session(graph: Path, settings: ModelSettings) -> Any:
+def open_session(graph: Path | bytes, *, seven_bits: bool) -> Any:
     # Only the variable stops the uploader, and only if it is set before the library loads.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -115,12 +117,12 @@ def _open_session(graph: Path, settings: ModelSettings) -> Any:
     options.log_severity_level = 4  # errors are raised, so printing them would say it twice
     # Without VNNI, x86 sums int8 products in 16 bits, which can overflow. The default model's
     # weights have 7 bits and cannot; others take a slower, exact path on such processors.
-    if settings.embedding_model != DEFAULT_MODEL:
+    if not seven_bits:
         options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
-def _length_limit(files: ModelFiles) -> int:
+def length_limit(files: ModelFiles) -> int:
     """The most tokens that every one of the model's files allows."""
     limits = (
         files.config("sentence_bert_config.json").get("max_seq_length"),

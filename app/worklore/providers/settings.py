@@ -34,6 +34,12 @@ class ModelSettings(BaseSettings):
     embedding_timeout: float = Field(30, gt=0)
     embedding_query_timeout: float = Field(3, gt=0)
 
+    # A cross-encoder that runs in this process
+    reranker_model: str | None = None
+    reranker_revision: str | None = None
+    reranker_file: str | None = None
+    reranker_depth: int = Field(30, ge=2, le=200)
+
     chat_url: HttpUrl | None = None
     chat_model: str | None = None
     chat_api_key: SecretStr | None = None

@@ -11,7 +11,7 @@ from worklore.fairness import FairPool
 from worklore.graph import Tx
 from worklore.index import Index
 from worklore.knowledge import Item
-from worklore.providers import Embedder, Query
+from worklore.providers import Embedder, Query, Reranker
 from worklore.recall import disputes, rendering
 from worklore.recall.convoys import Convoys
 from worklore.recall.focus import Focus
@@ -26,15 +26,19 @@ from worklore.recall.models import (
 )
 from worklore.recall.packing import Packer
 from worklore.recall.ranking import Scores, rounded
+from worklore.recall.reranking import rerank
 from worklore.recall.view import Stack, View
 from worklore.recall.views import Views
 
 
 class Composer:
-    def __init__(self, catalog: Index[Item], embedder: Embedder) -> None:
+    def __init__(
+        self, catalog: Index[Item], embedder: Embedder, reranker: Reranker | None = None
+    ) -> None:
         self.views = Views(catalog)
         self._standing = Convoys[Standpoint]()
         self._embedder = embedder
+        self.reranker = reranker
         self._pool = FairPool(32, "embed-query")
 
     def close(self) -> None:
@@ -66,7 +70,9 @@ class Composer:
         opened = self.views.open(tx, standpoint, request, request.as_of, focus)
         if opened is None:
             return Composition(standpoint.caller, standpoint.path)
-        return _compose(standpoint, request, *opened, query, request.as_of or tx.now())
+        return _compose(
+            standpoint, request, *opened, query, request.as_of or tx.now(), self.reranker
+        )
 
 
 def _compose(
@@ -76,12 +82,15 @@ def _compose(
     view: View,
     query: Future[Query] | None,
     now: datetime,
+    reranker: Reranker | None,
 ) -> Composition:
     scores = Scores(view.corpus, view.threads, view.priors)
     if query:
         scores.read(stack.segments, request.query, now)
         embedded = query.result()
         scores.match(view.corpus.similarity(stack.segments, embedded.trust * embedded.vector))
+        if reranker:
+            rerank(reranker, request.query, stack, view, scores)
     scores.settle(view.winners, view.losers, view.deferring)
 
     def path_of(item: Item) -> str:

@@ -18,7 +18,7 @@ from worklore.core.time import Clock, utc_now
 from worklore.fairness import Limiter, Rates
 from worklore.graph import Graph, migrate
 from worklore.graph.managed import ManagedNeo4j
-from worklore.providers import Impatient, ModelSettings, open_chat, open_embedder
+from worklore.providers import Impatient, ModelSettings, open_chat, open_embedder, open_reranker
 from worklore.recall import Composer
 from worklore.server.settings import Settings, read_settings
 from worklore.sso import SsoSettings
@@ -53,7 +53,8 @@ def open_services(settings: Settings, clock: Clock = utc_now) -> Iterator[Servic
         if models.embedding_url:
             for_recall = Impatient(embedder, models.embedding_query_timeout)
             stack.callback(for_recall.close)
-        composer = stack.enter_context(closing(Composer(catalog, for_recall)))
+        reranker = open_reranker(models)
+        composer = stack.enter_context(closing(Composer(catalog, for_recall, reranker)))
         if chat := open_chat(models):
             stack.callback(chat.close)
         rates = Rates(settings.key_rate, settings.organization_rate, settings.burst_seconds)
