@@ -7,6 +7,7 @@ Once a release has written a format, its stored files never change: they stand f
 
 import json
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from graphql import get_named_type, is_leaf_type, is_required_argument
@@ -14,7 +15,8 @@ from graphql import get_named_type, is_leaf_type, is_required_argument
 from tests.backup.hosting import STORED, Host
 from tests.support.api import Api
 from tests.transfer.story import Company
-from worklore import Worklore, audit, backup
+from worklore import Worklore, access, audit, backup
+from worklore.access.sign_on import NewSignOn, set_sign_on
 from worklore.api.schema import executable
 from worklore.backup import archive, journal
 from worklore.graph.managed import ManagedNeo4j
@@ -55,6 +57,13 @@ def readings(graph, callers):
     return queries, answers
 
 
+def add_sign_on(secret, tx):
+    """Beneath the API, which would want the issuer allowed and running."""
+    admin = access.identify(tx, access.Credentials.of(secret))
+    new = NewSignOn(issuer="https://issuer.example", audiences=[{"name": "worklore"}])
+    set_sign_on(tx, admin, new, lambda slug, issuer: True)
+
+
 def build(host, name):
     with host.serving() as server, server.upkeep.paused():
         graph, operator = server.services.graph, host.operator(server)
@@ -67,6 +76,7 @@ def build(host, name):
             "bot for a guest": Api(server.url, bot, "a guest"),
             "operator": operator,
         }
+        graph.write(partial(add_sign_on, company.secret))
         # Of another organization, so that replaying changes none of the answers.
         other = Worklore(server.url, company.operator.create_organization("other").secret)
         doomed = other.remember("Forgotten after the backup.", scope="other")

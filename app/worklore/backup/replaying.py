@@ -133,8 +133,8 @@ class _Again:
         return access.load_actors(self.tx, self.entry.organization, [id]).get(id)
 
     def log(self, action: str | None = None) -> int:
-        logged = (action or self.entry.action, self.scope, *self.entry.targets)
-        audit.record(self.tx, self.caller, *logged, every_environment=True)
+        action, targets = action or self.entry.action, self.entry.targets
+        audit.record(self.tx, self.caller, action, self.scope, *targets, every_environment=True)
         return 1
 
 
