@@ -13,7 +13,7 @@ from pathlib import Path
 
 from tests.faults.cluster import running_cluster
 from tests.faults.faults import QUICK, SLOW, strike
-from tests.faults.trial import Trial
+from tests.faults.trial import HUNG, Trial
 
 FAULTS = {fault.__name__: fault for fault in QUICK + SLOW}
 
@@ -48,7 +48,7 @@ def main():
     print(f"Checked {len(writes):,} writes ({acknowledged:,} acknowledged), {len(reads):,} reads.")
     for promise, cases in violations.items():
         print(f"{len(cases):,} {promise}, such as {cases[:3]}")
-    if violations:
+    if violations or trial.failures[HUNG]:
         sys.exit(1)
     print("Every promise held.")
     shutil.rmtree(folder)

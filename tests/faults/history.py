@@ -40,7 +40,7 @@ class History:
     writes: list[Write] = field(default_factory=list)
     reads: list[Read] = field(default_factory=list)
     surprises: list[str] = field(default_factory=list)
-    """Answers that no fault excuses, such as INTERNAL, or none at all."""
+    """Answers that no fault excuses, such as INTERNAL."""
     now: object = field(default_factory=lambda: count().__next__)
 
     def violations(self, survey):

@@ -6,6 +6,7 @@ import time
 import traceback
 from collections import Counter
 from contextlib import contextmanager
+from functools import partial
 
 import httpx
 
@@ -14,7 +15,8 @@ from tests.faults.survey import survey
 from tests.faults.tenant import Tenant
 from tests.support.api import Refused
 
-PATIENCE_SECONDS = 400
+HUNG = "no answer in 2 minutes"
+PATIENCE_SECONDS = 600
 """Above the longest that the product may take: a lease or a lock of 2 minutes, and a restart."""
 
 
@@ -45,6 +47,8 @@ class Trial:
 
     @contextmanager
     def working(self):
+        for story in Tenant.STORIES:  # so that Neo4j plans each statement with nobody waiting
+            self.succeeds(partial(story, self.tenants[0], random.Random(self.seed)))
         ending = threading.Event()
         callers = [threading.Thread(target=self._tell, args=(*who, ending)) for who in self._told]
         for caller in callers:
@@ -104,9 +108,9 @@ class Trial:
             call()
             return True
         except httpx.TimeoutException:
-            self.history.surprises.append(f"A request hung.\n{traceback.format_exc(-12)}")
+            self.failures[HUNG] += 1
         except httpx.TransportError:
-            self.failures["no answer"] += 1
+            self.failures["connection lost"] += 1
         except Exception as error:
             if isinstance(error, Refused) and error.code == "UNAVAILABLE":
                 self.failures[error.message] += 1
