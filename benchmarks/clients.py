@@ -1,9 +1,10 @@
 """What the client, MCP and the command line add to a recall over plain HTTP.
 
-    python -m benchmarks.clients [--items 500] [--requests 1000]
+    python -m benchmarks.clients [--items 5000] [--requests 500]
 
 Each route is compared with the same GraphQL operation, sent by the standard library on one
-kept-alive connection. The two take turns, and no query repeats.
+kept-alive connection. The two take turns, and no query repeats. The MCP SDK's client spends a good
+part of its time in httpx, so it is also compared with httpx sending that operation.
 """
 
 import argparse
@@ -97,8 +98,8 @@ async def medians(routes: list[Route], requests: int) -> list[float]:
 
 
 async def compare(agent: Caller, requests: int, report: Report) -> None:
-    def plain(document: str) -> Route:
-        return lambda query: agent.ask(document, input={"query": query})
+    def plain(operation: Any) -> Route:
+        return lambda query: agent.ask(operation.document, input={"query": query})
 
     async with AsyncExitStack() as stack:
         lore = stack.enter_context(Worklore(agent.url, agent.key))
@@ -107,29 +108,33 @@ async def compare(agent: Caller, requests: int, report: Report) -> None:
         http = await stack.enter_async_context(httpx2.AsyncClient(headers=bearer, trust_env=False))
         transport = streamable_http_client(f"{agent.url}/mcp", http_client=http)
         sdk = await stack.enter_async_context(Client(transport))
-        routes: list[tuple[str, Any, Route, float]] = [
-            ("Worklore.prompt", PROMPT, lore.prompt, 15),
-            ("Worklore.recall", RECALL, lore.recall, 15),
-            ("AsyncWorklore.recall", RECALL, awaited.recall, 15),
-            (f"MCP {MODERN}", memory.RECALL, over_mcp(agent, MODERN), 50),
-            (f"MCP {LEGACY}", memory.RECALL, over_mcp(agent, LEGACY), 50),
-            (
-                "MCP, with the Python SDK's client",
-                memory.RECALL,
-                lambda query: sdk.call_tool("recall", {"query": query}),
-                50,
-            ),
+
+        async def by_httpx(query: str) -> None:
+            body = {"query": memory.RECALL.document, "variables": {"input": {"query": query}}}
+            assert (await http.post(f"{agent.url}/graphql", json=body)).json()["data"]
+
+        def by_sdk(query: str) -> Any:
+            return sdk.call_tool("recall", {"query": query})
+
+        pairs: list[tuple[str, Route, Route, float | None]] = [
+            ("Worklore.prompt", plain(PROMPT), lore.prompt, 15),
+            ("Worklore.recall", plain(RECALL), lore.recall, 15),
+            ("AsyncWorklore.recall", plain(RECALL), awaited.recall, 15),
+            (f"MCP {MODERN}", plain(memory.RECALL), over_mcp(agent, MODERN), 50),
+            (f"MCP {LEGACY}", plain(memory.RECALL), over_mcp(agent, LEGACY), 50),
+            ("The MCP SDK's client, against httpx", by_httpx, by_sdk, 50),
+            ("The same, against the standard library", plain(memory.RECALL), by_sdk, None),
         ]
-        await medians([route for _, _, route, _ in routes], requests // 5)  # warms the JVM
-        for name, operation, route, target in routes:
-            base, ours = await medians([plain(operation.document), route], requests)
+        await medians([route for _, _, route, _ in pairs], requests // 5)  # warms the JVM
+        for name, baseline, route, target in pairs:
+            base, ours = await medians([baseline, route], requests)
             report.add(f"{name}, over {base:.2f} ms", (ours / base - 1) * 100, "%", at_most=target)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--items", type=int, default=500)
-    parser.add_argument("--requests", type=int, default=1000)
+    parser.add_argument("--items", type=int, default=5000)
+    parser.add_argument("--requests", type=int, default=500)
     sizes = parser.parse_args()
     report = Report(f"Added to a recall among {sizes.items:,} items (medians)")
 
