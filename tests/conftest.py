@@ -1,4 +1,4 @@
-"""All tests share one real Neo4j and one server. Each world gets organizations of its own."""
+"""A process's tests share one real Neo4j and one server. Each world gets its own organizations."""
 
 import os
 import threading
@@ -26,6 +26,12 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ["WORKLORE_WARM_UP_SECONDS"] = "0"  # for every server that a test starts
+
+
+def pytest_xdist_auto_num_workers(config):
+    """The whole suite is spread over the cores, unless its processes would share a database."""
+    whole = config.args_source is not config.ArgsSource.ARGS
+    return min(4, os.cpu_count()) if whole and "WORKLORE_TEST_NEO4J_URI" not in os.environ else 0
 
 
 class Clock:

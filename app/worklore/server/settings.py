@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from worklore.core import limits
@@ -37,6 +37,13 @@ class Settings(BaseSettings):
     neo4j_heap: str = Field("768m", pattern=r"^\d+[mMgG]$")
     neo4j_page_cache: str = Field("256m", pattern=r"^\d+[mMgG]$")
 
+    @field_validator("neo4j_heap")
+    @classmethod
+    def _holds_a_bulk_write(cls, heap: str) -> str:
+        if int(heap[:-1]) * (1024 if heap[-1] in "gG" else 1) < 384:
+            raise ValueError("is too small; give Neo4j at least 384m")
+        return heap
+
 
 def read_settings(model: type[S], **given: Any) -> S:
     """From the environment, with `given` on top."""
@@ -45,4 +52,4 @@ def read_settings(model: type[S], **given: Any) -> S:
     except ValidationError as invalid:
         first = invalid.errors()[0]
         name = "_".join(map(str, ("worklore", *first["loc"]))).upper()
-        raise StartupError(f"{name}: {first['msg']}.") from None
+        raise StartupError(f"{name}: {first['msg'].removeprefix('Value error, ')}.") from None
