@@ -144,7 +144,7 @@ def clients(bench: Bench) -> None:
         add("  median", alone.median, "ms")
         add("  p99", alone.p99, "ms")
         add("  median beside a bulk load", loaded.median / alone.median, "times", at_most=3)
-        add("  which wrote", written, "a second")
+        add("  which wrote", written, "a second", at_least=1)
 
 
 def hidden(bench: Bench) -> None:

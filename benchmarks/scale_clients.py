@@ -13,7 +13,8 @@ from benchmarks.harness import Caller, timed
 from benchmarks.recall import RECALL
 
 CLIENTS = 16
-_BULK_BATCH = 500
+_BULK_BATCH = 100
+"""Small enough that batches are stored, and not only embedded, while the clients are timed."""
 
 
 class Crowd(NamedTuple):
