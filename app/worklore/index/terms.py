@@ -63,7 +63,7 @@ class Wording(NamedTuple):
 def terms(text: str) -> list[str]:
     """Stemmed words less stop words, and character n-grams for scripts without spaces."""
     words, grams = _split(_normal(text))
-    return _local.stemmer.stemWords(_telling(words)) + grams
+    return [*_local.stemmer.stemWords(_telling(words)), *grams]
 
 
 def passage_terms(text: str) -> list[str]:
