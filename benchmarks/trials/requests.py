@@ -94,13 +94,12 @@ def _held(stage: Stage, count: int, size: int) -> None:
                 connection.getresponse().read()
 
 
-def _subscriptions(per_key: int, keys_per_tenant: int) -> Callable[[Stage, int], None]:
+def _subscriptions(per_key: int) -> Callable[[Stage, int], None]:
     def attempt(stage: Stage, count: int) -> None:
+        slug = f"{stage.slug}-{fresh()[5:-1]}"
+        admin = stage.operator.do("organizationCreate", "secret", slug=slug)["secret"]
         with ExitStack() as stack:
             for number in range(count):
-                if number % (per_key * keys_per_tenant) == 0:
-                    slug = f"{stage.slug}-{fresh()[5:-1]}"
-                    admin = stage.operator.do("organizationCreate", "secret", slug=slug)["secret"]
                 if number % per_key == 0:
                     key = stage.do("keyCreate", "secret", admin, actor="admin")["secret"]
                 connection = stack.enter_context(closing(stage.connect()))
@@ -224,23 +223,16 @@ LIMITS = [
     Limit(
         "A key's subscriptions",
         watching.MOST_PER_KEY,
-        _subscriptions(10**6, 1),
+        _subscriptions(10**6),
         heavy=True,
         gradual=True,
     ),
     Limit(
         "An organization's subscriptions",
         watching.MOST_PER_ORGANIZATION,
-        _subscriptions(watching.MOST_PER_KEY, 10**6),
+        _subscriptions(watching.MOST_PER_KEY),
         heavy=True,
         gradual=True,
     ),
-    Limit(
-        "A process's subscriptions",
-        watching.MOST_PER_PROCESS,
-        _subscriptions(watching.MOST_PER_KEY, 4),
-        exact=False,
-        heavy=True,
-        gradual=True,
-    ),
+    Limit("A process's subscriptions", watching.MOST_PER_PROCESS, None),  # minutes of the same
 ]

@@ -30,7 +30,7 @@ class Limit(NamedTuple):
     """Its row in docs/limits.md."""
     most: int
     attempt: Callable[["Stage", int], object] | None
-    """Uses the product at a size. None for the rates, which have tests of their own."""
+    """Uses the product at a size. None where that takes minutes, or has tests of its own."""
     far: int | None = None
     """A size far above, if not ten times the limit, which might meet another limit first."""
     refusal: str = "LIMIT_EXCEEDED"

@@ -41,7 +41,7 @@ class Admission:
 
     async def _meet(self, context: Context) -> Holder:
         key = context.credentials.hash
-        if len(refusals := self._refused.get(key, ())) >= REFUSALS_A_SECOND:
+        if len(refusals := self._refused.get(key) or []) >= REFUSALS_A_SECOND:
             raise Unauthenticated(refusals[-1])
         try:
             caller = await context.caller()

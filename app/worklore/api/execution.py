@@ -63,8 +63,8 @@ async def execute(
 
 async def _executor(
     context: Context, given: Parameters, operation: Operation, event: object = None
-) -> graphql.Executor:
-    def build() -> graphql.Executor:
+) -> graphql.Executor[Any]:
+    def build() -> graphql.Executor[Any]:
         built = LeafExecutor.build(
             executable,
             operation.document,
