@@ -23,7 +23,7 @@ from worklore.graph.managed import ManagedNeo4j
 
 NODES = {type.name for type in executable.get_possible_types(executable.type_map["Node"])}
 # These are worked out from the clock, or counted in the background.
-_UNSTEADY = {"usage", "uses", "lastUsedOn"}
+_UNSTEADY = {"seconds", "usage", "uses", "lastUsedOn"}
 
 
 def selection(type, depth=2):
