@@ -12,10 +12,11 @@ import orjson
 
 from worklore.core import limits
 from worklore.core.errors import LimitExceeded
+from worklore.workflows.limits import EDITS
 
 _FEW_VALUES = 1_000
 _LONG_LISTS = {"edits", "ours", "theirs"}
-"""These have larger limits of their own."""
+"""A workflow's changes. Every other list's own limit is within `LIST_MEMBERS`."""
 
 
 def require_few_values(text: bytearray | str) -> None:
@@ -50,8 +51,8 @@ def require_short_lists(value: Any, type: Any, field: str) -> None:
     type = graphql.get_nullable_type(type)
     if isinstance(type, graphql.GraphQLList):
         members = value if isinstance(value, list) else [value]
-        if len(members) > limits.LIST_MEMBERS and field not in _LONG_LISTS:
-            raise LimitExceeded("is far too long; split it into several requests.", field=field)
+        if len(members) > (EDITS if field in _LONG_LISTS else limits.LIST_MEMBERS):
+            raise LimitExceeded("is too long; split it into several requests.", field=field)
         if field not in _LONG_LISTS and not graphql.is_leaf_type(graphql.get_named_type(type)):
             for member in members:
                 require_short_lists(member, type.of_type, field)
