@@ -127,7 +127,7 @@ class Corpus:
         # Most items have one passage, which `reduceat` is slow to pass over.
         if not len(self._later):
             return values
-        joined = values[self._starts]
+        joined: NDArray[Any] = values[self._starts]
         join.at(joined, self._owners[self._later], values[self._later])
         return joined
 

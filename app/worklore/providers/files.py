@@ -98,7 +98,7 @@ def _from_hub(choice: _Choice) -> ModelFiles:
         raise StartupError(
             f"{choice} is not a folder, and could not be downloaded from the "
             f"Hugging Face hub ({type(error).__name__}: {str(error).partition(chr(10))[0]}). Check "
-            "the name and the network, or set {choice.setting('MODEL')} to a folder that holds it."
+            f"the name and the network, or set {choice.setting('MODEL')} to a folder that holds it."
         ) from error
 
 
