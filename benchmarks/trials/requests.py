@@ -13,7 +13,6 @@ from benchmarks.trials.stage import Limit, Refused, Stage, check, fresh, prose
 from worklore.api import watching, websocket
 from worklore.core import limits
 from worklore.mcp import http as mcp
-from worklore.sso import tokens
 
 SMALL = b'{"query":"{__typename}"}'
 CHANGES = {"query": "subscription { changes { cursor } }"}
@@ -62,14 +61,6 @@ def _mcp(stage: Stage, size: int) -> None:
     accept = {"Accept": "application/json, text/event-stream"}
     if (status := stage.post(body, stage.headers() | accept, "/mcp")[0]) != 200:
         raise Refused(f"HTTP {status}")
-
-
-def _token(stage: Stage, size: int) -> None:
-    try:
-        stage.send(SMALL, "eyJ.e.".ljust(size, "a"))
-    except Refused as refused:
-        if f"{tokens.TOKEN_BYTES:,}" in refused.message:  # else it was read, and is no token
-            raise
 
 
 def _held(stage: Stage, count: int, size: int) -> None:
@@ -175,7 +166,6 @@ LIMITS = [
         far=20_000_000,
         exact=False,
     ),
-    Limit("A bearer token", tokens.TOKEN_BYTES, _token, 90_000, "UNAUTHENTICATED"),
     Limit("An HTTP body", limits.BODY_BYTES, lambda s, n: s.send(SMALL.ljust(n)), 64_000_000),
     Limit("Values in a body's JSON", limits.BODY_VALUES, _values, 10_000_000),
     Limit("An MCP request", mcp._BODY_BYTES, _mcp, 32_000_000, "HTTP 413"),

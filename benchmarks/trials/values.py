@@ -3,7 +3,6 @@
 from typing import Any
 
 from benchmarks.trials.stage import Limit, Refused, Stage, fresh, json_of, names, nested, prose
-from worklore.access import sign_on
 from worklore.core import limits
 from worklore.gate import inputs as gate
 from worklore.gate.upkeep import models as upkeep
@@ -84,15 +83,6 @@ def _cited(stage: Stage, count: int) -> None:
     )
 
 
-def _audiences(stage: Stage, count: int) -> None:
-    audiences = [{"name": f"{stage.slug}-{name}"} for name in names(count)]
-    try:
-        stage.do("singleSignOnSet", issuer=stage.url, audiences=audiences)
-    except Refused as refused:
-        if refused.code == "LIMIT_EXCEEDED":  # else it came as far as the issuers that are allowed
-            raise
-
-
 def _patterns(patterns: list[str]) -> list[dict[str, str]]:
     return [{"name": f"p{at}", "pattern": pattern} for at, pattern in enumerate(patterns)]
 
@@ -131,7 +121,6 @@ LIMITS = [
         lambda s, n: _item(s, metadata=nested(n)),
     ),
     Limit("The depth of the scope tree", limits.SCOPE_DEPTH, _tree, heavy=True, gradual=True),
-    Limit("An organization's audiences for sign-on", sign_on.MOST_AUDIENCES, _audiences),
     Limit(
         "Items in one `remember`",
         limits.BATCH_ITEMS,

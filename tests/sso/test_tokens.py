@@ -123,6 +123,7 @@ def test_nothing_is_fetched_but_from_where_the_operator_allows(company, new_sign
         {"/keys": (307, {"Location": f"{elsewhere.url}/keys"}, {})},
         {DISCOVERY: (200, {}, {"issuer": elsewhere.url, "jwks_uri": f"{signer.url}/keys"})},
         {"/keys": (200, {}, signer.answer("/keys")[2] | {"padding": "x" * 300_000})},
+        {"/keys": (200, {}, {"keys": signer.answer("/keys")[2]["keys"] * 101})},
         {"/keys": (200, {}, {"keys": "none"})},
     ]:
         signer.instead, signer.fetched = instead, []

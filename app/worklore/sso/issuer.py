@@ -21,6 +21,7 @@ Jwk = dict[str, Any]
 
 ANSWER_BYTES = 256_000
 ANSWER_SECONDS = 5.0
+MOST_KEYS = 100
 MOST_EXCHANGES = 16
 _PAUSE = timedelta(seconds=10)
 """Between fetches, however many strangers bring tokens that name unknown keys."""
@@ -37,7 +38,7 @@ class Metadata(msgspec.Struct):
 
 
 class _KeySet(msgspec.Struct):
-    keys: Annotated[list[Jwk], msgspec.Meta(max_length=100)]
+    keys: Annotated[list[Jwk], msgspec.Meta(max_length=MOST_KEYS)]
 
 
 class _Grant(msgspec.Struct):

@@ -19,6 +19,7 @@ from worklore.sso.issuer import Issuer, Jwk
 from worklore.sso.settings import SsoSettings
 
 TOKEN_BYTES = 16_000
+TOKEN_AUDIENCES = 50
 _SKEW_SECONDS = 60
 """How far ahead an issuer's clock may be. Expiry gets no such grace: `access` is exact."""
 _YEAR_9999 = 253_370_764_800
@@ -39,7 +40,7 @@ class _Claims(BaseModel):
     aud: Annotated[
         list[Label],
         BeforeValidator(lambda aud: [aud] if isinstance(aud, str) else aud),
-        Field(max_length=50),
+        Field(max_length=TOKEN_AUDIENCES),
     ]
     exp: Annotated[float, Field(strict=True, ge=0, le=_YEAR_9999)]
     nonce: Any = None
