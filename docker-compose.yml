@@ -19,7 +19,7 @@ services:
       - models:/cache
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
-    stop_grace_period: 30s
+    stop_grace_period: 60s
 
   neo4j:
     image: neo4j:5.26-community
