@@ -1,6 +1,6 @@
 """One invoice and one task, handled differently in two workspaces, and a lesson learned in one.
 
-    pip install 'worklore[agents]'
+    pip install '.[agents]'
     WORKLORE_URL=... WORKLORE_KEY=... python examples/invoice_agent.py [MODEL]
 
 The key is an organization's admin's. MODEL is a pydantic-ai name such as `openai:gpt-5`. Each run

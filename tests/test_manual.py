@@ -1,8 +1,13 @@
 import re
 
 import pytest
+from typer.main import get_command
 
-from tests.support.manual import ROOT, examples
+from tests.support.manual import ROOT, examples, text_of
+from worklore.cli import app
+from worklore.providers.settings import ModelSettings
+from worklore.server.settings import Settings
+from worklore.sso.settings import SsoSettings
 
 PAGES = sorted(
     page.relative_to(ROOT).as_posix() for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
@@ -38,3 +43,18 @@ def test_links_lead_somewhere(page):
 def test_the_readme_lists_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     assert [page for page in PAGES if page != "README.md" and f"({page})" not in readme] == []
+
+
+def test_every_setting_is_explained():
+    for page, prefix, names in [
+        ("docs/configuration.md", "WORKLORE_", [*Settings.model_fields, *SsoSettings.model_fields]),
+        ("docs/models.md", "", ModelSettings.model_fields),
+    ]:
+        assert [name for name in names if f"`{prefix}{name.upper()}`" not in text_of(page)] == []
+
+
+def test_every_command_is_listed():
+    rows = [re.findall(r"`([a-z -]+)`", row) for row in text_of("docs/cli.md").splitlines()]
+    for name, command in get_command(app).commands.items():
+        listed = {word for row in rows if name in " ".join(row).split() for word in row}
+        assert {name, *getattr(command, "commands", ())} <= set(" ".join(listed).split())
