@@ -169,6 +169,9 @@ def test_mcp_and_built_in_tools_pass_the_same_rules(stage):
     assert stage.calls(done) == statuses
     assert "bills monthly" in model.requests[-1][-1]
     assert len(stage.run(done, "used { id }")["used"]) == 1
+    recorded = stage.run(done, "tools { arguments result }")["tools"]
+    assert recorded[-1]["arguments"] == {"query": "Initech"}
+    assert "bills monthly" not in str(recorded)
 
 
 def test_a_tools_exception_reaches_the_model_without_its_text(stage):

@@ -21,6 +21,7 @@ _TOOLS_BYTES = 4_000_000
 _NOTE_BYTES = 10_000
 _NAME_BYTES = 512
 _ENTRIES = 1_000
+_WITHHELD = "Left out, since it may be private."
 
 
 class Where(TypedDict, total=False):
@@ -142,6 +143,11 @@ class Work:
     def note(
         self, tool: str, status: str, arguments: Any, result: Any, ms: float | None = None
     ) -> None:
+        # A run's reviewers may not read private items, which the built-in tools read and write.
+        if tool == "remember":
+            arguments = _WITHHELD
+        elif tool == "recall" and status == "SUCCEEDED":
+            result = _WITHHELD
         size = min(_PAYLOAD_BYTES, _TOOLS_BYTES // (2 * self.standing.limits.tool_calls + 2))
         self.record.tools.append(
             {
