@@ -1,10 +1,13 @@
 """Statements that are sent without waiting keep a transaction whole."""
 
-import pytest
+from contextlib import suppress
 
-from worklore.core.errors import Conflict, Unavailable
+import pytest
+from neo4j.exceptions import ClientError
+
+from worklore.core.errors import Conflict, StartupError, Unavailable
 from worklore.core.ids import new_id
-from worklore.graph import ById, Read, Statement, Write
+from worklore.graph import ById, Graph, Read, Statement, Write
 
 
 def statement(kind, text):
@@ -17,6 +20,7 @@ def statement(kind, text):
 MAKE = statement(Write, "CREATE (pause:Pause {id: $id}) RETURN pause.id AS row")
 FIND = statement(Read, "MATCH (pause:Pause {id: $id}) RETURN pause.id AS row")
 CLAIM = statement(Write, "CREATE (:Store {id: 'store'})")
+DIVIDE = statement(Read, "RETURN 1 / (size($id) * 0) AS row")
 
 
 @pytest.fixture
@@ -65,3 +69,23 @@ def test_an_early_answer_is_used_once(graph, named):
         return tx.all(FIND, named), tx.all(FIND, named)
 
     assert graph.write(work) == ([], [named.id])
+
+
+def test_nothing_runs_after_a_transaction_has_failed_or_ended(graph, named):
+    def carry_on(tx):
+        with suppress(ClientError):
+            tx.all(DIVIDE, named)
+        tx.run(MAKE, named)
+
+    with pytest.raises(ClientError, match="by zero"):
+        graph.write(carry_on)
+    with pytest.raises(RuntimeError, match="ended"):
+        graph.write(lambda tx: tx).run(MAKE, named)
+    assert graph.read(lambda tx: tx.all(FIND, named)) == []
+
+
+@pytest.mark.parametrize("uri", ["http://127.0.0.1:1", "neo4j://neo4j:hunter2@127.0.0.1:1"])
+def test_an_address_that_cannot_work_is_refused_without_its_password(uri):
+    with pytest.raises(StartupError, match=r"no Bolt address|holds a user") as refusal:
+        Graph(uri, "neo4j", "")
+    assert "hunter2" not in str(refusal.value)

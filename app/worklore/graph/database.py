@@ -41,11 +41,12 @@ _SHUT_GATE = Write("graph/shut_gate", params=Input, row=str)
 
 
 class Graph:
-    """A Neo4j database. Sessions are routed to the leader, so that no read is ever stale."""
+    """A Neo4j database. Reads go where writes do, so that none is served by a lagging member."""
 
     def __init__(
         self, uri: str, user: str, password: str, database: str = "neo4j", clock: Clock = utc_now
     ) -> None:
+        _require_bolt(uri)
         self.clock = clock
         self._database = database
         self._agent = f"worklore/{database}/{secrets.token_hex(8)}"
@@ -173,6 +174,20 @@ class Graph:
                     raise
             time.sleep(random.uniform(0, min(0.002 * 2**attempt, 0.25)))
         raise Unavailable("The database is not answering. Try again shortly.")
+
+
+def _require_bolt(uri: str) -> None:
+    """The driver also takes `http://`, on which `pipelining` cannot work."""
+    if "@" in uri:  # and every other message quotes the URI
+        raise StartupError(
+            "WORKLORE_NEO4J_URI holds a user or a password. Move them to WORKLORE_NEO4J_USER and "
+            "WORKLORE_NEO4J_PASSWORD."
+        )
+    if not uri.lower().startswith(("neo4j", "bolt")):
+        raise StartupError(
+            f"{uri} is no Bolt address. Set WORKLORE_NEO4J_URI to one such as neo4j://host:7687, "
+            "or neo4j+s://host:7687 for TLS."
+        )
 
 
 def _lost_a_race(error: Neo4jError) -> bool:

@@ -28,7 +28,17 @@ class _Batch(list[Any]):
 
 class Pipe:
     def __init__(self, transaction: neo4j.Transaction) -> None:
-        self._connection: Any = transaction._error_handling_connection
+        self._transaction = transaction
+
+    @property
+    def _connection(self) -> Any:
+        """After a failure or the end it is back in the pool, and may be another transaction's."""
+        transaction = self._transaction
+        if transaction._last_error:
+            raise transaction._last_error
+        if transaction.closed():
+            raise RuntimeError("This transaction has ended.")
+        return transaction._error_handling_connection
 
     def send(self, cypher: str, params: dict[str, Any]) -> Records:
         """Start a statement. The list holds its records once `wait` has returned."""
@@ -41,4 +51,5 @@ class Pipe:
 
     def wait(self) -> None:
         """Raises the error of the first statement that failed."""
+        self._connection.send_all()  # BEGIN, if no statement has taken it along
         self._connection.fetch_all()
