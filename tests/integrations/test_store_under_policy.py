@@ -4,7 +4,7 @@ import pytest
 
 from worklore import Worklore
 from worklore.client import PolicyViolation
-from worklore.integrations.langgraph import WorkloreStore
+from worklore.integrations.langgraph import AwaitingApproval, WorkloreStore
 
 STORY = """
 scopes: [acme/pay]
@@ -29,3 +29,14 @@ def test_an_opt_out_and_session_only_mode_refuse_a_put(load_world):
     world.api("acme").call("policySet", scope=world.path("acme"), settings={"sessionOnly": True})
     with pytest.raises(PolicyViolation, match="session-only"):
         store.put(("users", "bob"), "food", {"text": "Likes rice."})
+
+
+def test_a_put_that_waits_for_approval_says_so(load_world):
+    world = load_world(STORY)
+    ana, settings = world.api("ana"), {"dlp": {"emails": "APPROVE"}}
+    world.api("acme").call("policySet", scope=world.path("acme"), settings=settings)
+    store = WorkloreStore(world.path("acme/pay"), client=Worklore(ana.url, ana.secret))
+    store.put(("notes",), "contact", {"text": "Ask the supplier."})
+    with pytest.warns(AwaitingApproval, match="reviewer"):
+        store.put(("notes",), "contact", {"text": "Ask bo@example.com."})
+    assert store.get(("notes",), "contact").value == {"text": "Ask the supplier."}

@@ -2,6 +2,7 @@
 
 import asyncio
 import heapq
+import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -43,9 +44,17 @@ class _Hits(results.Result, frozen=True):
     items: list[_Hit]
 
 
+class _Put(results.Result, frozen=True):
+    status: str
+
+
+class AwaitingApproval(UserWarning):
+    """A put was accepted, but is not served until a reviewer approves it."""
+
+
 _LIST = listing_items(results.Page[Stored])
 _RANK = recalling(_Hits)
-_PUT = Mutation("remember.items", list[results.Ref], repeatable=True)
+_PUT = Mutation("remember.items", list[_Put], repeatable=True)
 
 
 class WorkloreStore(BaseStore):
@@ -108,15 +117,21 @@ class WorkloreStore(BaseStore):
                 new[place].append(new_item(put, place.scope, self._fields))
             elif found := self._routes.find(put.namespace):
                 gone.append((found, key_of(put.namespace, put.key)))
+        waiting: set[str] = set()
         for place, items in new.items():
             for start in range(0, len(items), _BATCH):
                 batch = [camel_keys(item) for item in items[start : start + _BATCH]]
-                self._at(place).run(_PUT(items=batch))
+                if any(put.status == "PENDING" for put in self._at(place).run(_PUT(items=batch))):
+                    waiting.add(place.scope)
         for place, key in gone:
             every = Filter(key=key, statuses=["ACTIVE", "EXPIRED", "RETIRED"])
             if ids := [stored.id for stored in self._stored(place, every)]:
                 with suppress(NotFound):  # somebody else was quicker
                     self._at(place).forget(*ids)
+        if waiting:  # last, so that the batch is whole even if warnings are raised as errors
+            where = ", ".join(sorted(waiting))
+            message = f"A put in {where} is not served until a reviewer approves it."
+            warnings.warn(message, AwaitingApproval, stacklevel=1)
 
     def _search(self, op: SearchOp) -> list[SearchItem]:
         prefix, end = tuple(op.namespace_prefix), op.offset + op.limit
