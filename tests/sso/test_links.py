@@ -112,6 +112,7 @@ def test_once_keys_are_forbidden_no_admin_can_become_a_person(company, operator)
         lambda: company.link("ana", "accomplice", by=boss, environment="TEST"),
         lambda: company.link("admin", "accomplice", by=boss),
         lambda: company.accept({"name": "app"}, {"name": "lure"}, by=boss),
+        lambda: boss.call("userUpdate", user="ana", handle="former-ana"),
         lambda: boss.call("singleSignOnRemove"),
         lambda: boss.call("keysPermit", organization=slug),
     ]:

@@ -8,7 +8,14 @@ from worklore import audit
 from worklore.access import rules
 from worklore.access.authority import require_command
 from worklore.access.descriptions import Definition
-from worklore.access.lookup import get_actor, get_scope, load_actors, load_scopes, organization_of
+from worklore.access.lookup import (
+    get_actor,
+    get_scope,
+    keys_forbidden,
+    load_actors,
+    load_scopes,
+    organization_of,
+)
 from worklore.access.models import (
     PLATFORM,
     Actor,
@@ -156,6 +163,14 @@ def update_user(tx: WriteTx, caller: Caller, change: UserChange) -> Actor:
     user = managed(tx, caller, change.user, agent=False)
     if change.guest and not user.guest:
         raise InvalidInput("A member cannot become a guest. Revoke their roles.", field="guest")
+    # Agents name people by handle, so its next holder would be given what is meant for them.
+    renamed = change.handle not in (None, user.handle) and user.id != caller.actor.id
+    if renamed and keys_forbidden(tx, user.organization):
+        raise Forbidden(
+            "While keys are forbidden, no admin changes another's handle. Change their name, or "
+            "ask the operator to permit keys first.",
+            field="handle",
+        )
     return _update(tx, caller, user, change.model_dump(exclude={"user"}, exclude_none=True))
 
 
