@@ -130,13 +130,13 @@ class ActorMutations(PrivacyMutations):
     @strawberry.mutation
     async def user_create(self, info: Info, input: UserCreateInput) -> UserCreatePayload | None:
         """Add a member. Needs ADMIN on some scope."""
-        user = await info.context.write(access.create_user, parse(access.NewUser, input))
+        user = await info.context.write(settings.create_user, parse(access.NewUser, input))
         return UserCreatePayload(user=User.of(user))
 
     @strawberry.mutation
     async def user_update(self, info: Info, input: UserUpdateInput) -> UserUpdatePayload | None:
         """Change a user. Needs ADMIN over all of their roles."""
-        user = await info.context.write(access.update_user, parse(access.UserChange, input))
+        user = await info.context.write(settings.update_user, parse(access.UserChange, input))
         return UserUpdatePayload(user=User.of(user))
 
     @strawberry.mutation

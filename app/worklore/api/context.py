@@ -20,6 +20,7 @@ from worklore.gate.upkeep.usage import UseCounter
 from worklore.graph import Graph, Tx, WriteTx
 from worklore.index import Index
 from worklore.knowledge import Item
+from worklore.policy.naming import admit_writer
 from worklore.providers import Chat, Embedder
 from worklore.recall import Composer, Composition, Request
 from worklore.sso import SsoSettings, Tokens
@@ -108,7 +109,7 @@ class Context:
 
         def work(tx: WriteTx) -> T:
             opening(tx)
-            caller = access.identify_writer(tx, self.credentials)
+            caller = admit_writer(tx, self.credentials)
             self.authenticated = True
             return service(tx, caller, *args, **kwargs)
 

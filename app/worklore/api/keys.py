@@ -10,6 +10,7 @@ from worklore.api.base import Mirror, Node, field_of, given, link, node
 from worklore.api.context import Info
 from worklore.api.lazy import ActorRef
 from worklore.core.values import parse
+from worklore.invocations import settings
 
 SECRET = "Send it as `Authorization: Bearer <secret>`. It is shown this once, and never stored."
 
@@ -104,13 +105,13 @@ class KeyMutations:
     @strawberry.mutation
     async def key_create(self, info: Info, input: KeyCreateInput) -> KeyCreatePayload | None:
         """Issue a key. Needs ADMIN over all that its actor may do, and the actor sees it."""
-        key, secret = await info.context.write(access.create_key, parse(access.NewKey, input))
+        key, secret = await info.context.write(settings.create_key, parse(access.NewKey, input))
         return KeyCreatePayload(key=ApiKey.of(key), secret=secret)
 
     @strawberry.mutation
     async def key_update(self, info: Info, input: KeyUpdateInput) -> KeyUpdatePayload | None:
         """Rename a key or change its expiry. Needs what issuing it would."""
-        key = await info.context.write(access.update_key, parse(access.KeyChange, input))
+        key = await info.context.write(settings.update_key, parse(access.KeyChange, input))
         return KeyUpdatePayload(key=ApiKey.of(key))
 
     @strawberry.mutation

@@ -237,7 +237,7 @@ class ScopeMutations(ReorganizingMutations):
     ) -> OrganizationCreatePayload | None:
         """For the operator. Also creates the user `admin`, with ADMIN and a production key."""
         new = parse(access.NewOrganization, input)
-        scope, key, secret = await info.context.write(access.create_organization, new)
+        scope, key, secret = await info.context.write(settings.create_organization, new)
         return OrganizationCreatePayload(
             organization=Scope.of(scope), key=ApiKey.of(key), secret=secret
         )

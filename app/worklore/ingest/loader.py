@@ -17,6 +17,7 @@ from worklore.ingest.facts import Turn
 from worklore.ingest.models import Part, Target, Upload
 from worklore.ingest.syncing import check, sync
 from worklore.knowledge import Item
+from worklore.policy.naming import admit_writer
 from worklore.providers import Chat, Embedder
 from worklore.readers import Counts
 from worklore.recall import Composer, Request
@@ -77,9 +78,7 @@ class Loader:
             return counts, spool.notes[source]
 
     def _write(self, service: Callable[..., T], *args: object) -> T:
-        return self.graph.write(
-            lambda tx: service(tx, access.identify_writer(tx, self.credentials), *args)
-        )
+        return self.graph.write(lambda tx: service(tx, admit_writer(tx, self.credentials), *args))
 
     def _extract(self, chat: Chat, part: Part, window: list[Turn]) -> Counts:
         here = window[0].item

@@ -1,9 +1,9 @@
-"""An agent's permissions, and the long texts that `access` lies too low to screen."""
+"""An agent's permissions, and the names and texts that `access` lies too low to screen."""
 
 from collections.abc import Sequence
 
 from worklore import access
-from worklore.access import Actor, Caller, Scope
+from worklore.access import Actor, ApiKey, Caller, Scope
 from worklore.access.actors import record_change
 from worklore.access.descriptions import describe, load_descriptions
 from worklore.core.errors import Forbidden, LimitExceeded
@@ -14,6 +14,7 @@ from worklore.invocations.permissions import Permissions, from_stored
 from worklore.invocations.rules import may_inspect
 from worklore.invocations.screening import screened
 from worklore.invocations.statements import PERMISSIONS, PERMIT, PermitParams
+from worklore.policy.naming import screen_names
 
 
 class PermissionsChange(Permissions):
@@ -22,31 +23,69 @@ class PermissionsChange(Permissions):
     agent: Ref
 
 
+def create_user(tx: WriteTx, caller: Caller, new: access.NewUser) -> Actor:
+    user = access.create_user(tx, caller, new)
+    screen_names(tx, user.organization, handle=new.handle, name=new.name)
+    return user
+
+
+def update_user(tx: WriteTx, caller: Caller, change: access.UserChange) -> Actor:
+    user = access.update_user(tx, caller, change)
+    screen_names(tx, user.organization, handle=change.handle, name=change.name)
+    return user
+
+
+def create_key(tx: WriteTx, caller: Caller, new: access.NewKey) -> tuple[ApiKey, str]:
+    issued = access.create_key(tx, caller, new)
+    screen_names(tx, caller.organization, name=new.name)
+    return issued
+
+
+def update_key(tx: WriteTx, caller: Caller, change: access.KeyChange) -> ApiKey:
+    key = access.update_key(tx, caller, change)
+    screen_names(tx, caller.organization, name=change.name)
+    return key
+
+
 def create_agent(tx: WriteTx, caller: Caller, new: access.NewAgent) -> Actor:
-    return _define(tx, access.create_agent(tx, caller, new), new.definition)
+    return _define(tx, access.create_agent(tx, caller, new), new)
 
 
 def update_agent(tx: WriteTx, caller: Caller, change: access.AgentChange) -> Actor:
-    return _define(tx, access.update_agent(tx, caller, change), change.definition)
+    return _define(tx, access.update_agent(tx, caller, change), change)
+
+
+def create_organization(
+    tx: WriteTx, caller: Caller, new: access.NewOrganization
+) -> tuple[Scope, ApiKey, str]:
+    organization, key, secret = access.create_organization(tx, caller, new)
+    screen_names(tx, organization.id, slug=new.slug, name=new.name)
+    return organization, key, secret
 
 
 def create_scope(tx: WriteTx, caller: Caller, new: access.NewScope) -> Scope:
-    return _describe(tx, access.create_scope(tx, caller, new), new.description)
+    return _describe(tx, access.create_scope(tx, caller, new), new)
 
 
 def update_scope(tx: WriteTx, caller: Caller, change: access.ScopeChange) -> Scope:
-    return _describe(tx, access.update_scope(tx, caller, change), change.description)
+    return _describe(tx, access.update_scope(tx, caller, change), change)
 
 
-def _define(tx: WriteTx, agent: Actor, text: str | None) -> Actor:
-    if text is not None and agent.home:
-        describe(tx, agent.id, screened(tx, agent.home.scope, text, "definition"))
+def _define(tx: WriteTx, agent: Actor, given: access.NewAgent | access.AgentChange) -> Actor:
+    screen_names(tx, _site(agent), handle=given.handle, name=given.name, model=given.model)
+    if given.definition is not None:
+        describe(tx, agent.id, screened(tx, _site(agent), given.definition, "definition"))
     return agent
 
 
-def _describe(tx: WriteTx, scope: Scope, text: str | None) -> Scope:
-    if text is not None:
-        describe(tx, scope.id, screened(tx, scope.id, text, "description"))
+def _site(agent: Actor) -> str:
+    return agent.home.scope if agent.home else agent.organization
+
+
+def _describe(tx: WriteTx, scope: Scope, given: access.NewScope | access.ScopeChange) -> Scope:
+    screen_names(tx, scope.id, slug=given.slug, name=given.name, defaultModel=given.default_model)
+    if given.description is not None:
+        describe(tx, scope.id, screened(tx, scope.id, given.description, "description"))
     return scope
 
 
@@ -92,6 +131,7 @@ def set_permissions(tx: WriteTx, caller: Caller, change: PermissionsChange) -> P
             f"The rules take more than {limits.PERMISSIONS_BYTES:,} bytes. Use wider patterns.",
             field="tools",
         )
+    screen_names(tx, _site(agent), tools=[rule.model_dump(mode="json") for rule in change.tools])
     tx.run(PERMIT, PermitParams(id=agent.id, settings=settings))
     record_change(tx, caller, agent, "agent.permit", agent.id, *(rule.id for rule in after.tools))
     return after

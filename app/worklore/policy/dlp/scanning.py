@@ -41,14 +41,14 @@ def scan(text: str, rules: Rules) -> Scan[str]:
     return Scan(_redact(text, findings), findings, strictest(f.action for f in findings))
 
 
-def scan_json(value: Any, rules: Rules) -> Scan[Any]:
+def scan_json(value: Any, rules: Rules, called: str = "") -> Scan[Any]:
     """Keys, strings and numbers, of a value whose depth has been checked. It is not changed.
 
-    A key says what its value is, as the words before it would in a sentence. A redacted number
-    becomes a string.
+    A key says what its value is, as the words before it would in a sentence, and `called` says
+    that of the whole. A redacted number becomes a string.
     """
     walk = _Walk(rules)
-    redacted = walk.visit(value, "", "")
+    redacted = walk.visit(value, "", called and _label(called))
     return Scan(redacted, walk.findings, strictest(f.action for f in walk.findings))
 
 
