@@ -143,7 +143,8 @@ def test_a_revoked_key_stops_on_the_next_request(world, message):
     assert post(bot, message).status_code == 200
     world.api("acme").call("keyRevoke", id=bot.call("viewer", "key { id }")["key"]["id"])
     refused = post(bot, message)
-    assert (refused.status_code, refused.headers["www-authenticate"]) == (401, "Bearer")
+    assert refused.status_code == 401
+    assert refused.headers["www-authenticate"] == 'Bearer realm="worklore"'
 
 
 def test_strangers_are_refused(world):

@@ -83,7 +83,7 @@ class GraphQLEndpoint:
         except Unauthenticated as error:
             call.outcome = error.code
             status, body = 401, failure(error)
-            headers["www-authenticate"] = "Bearer"
+            headers["www-authenticate"] = 'Bearer realm="worklore"'
         except Throttled as error:
             status, body = 429, failure(error)
             headers["retry-after"] = str(error.seconds)

@@ -128,5 +128,6 @@ def _refusal(error: WorkloreError) -> JSONResponse:
     body = {"jsonrpc": "2.0", "id": None, "error": failure}
     if wait := error.retry_after:
         return JSONResponse(body, 429, {"retry-after": str(wait)})
-    headers = {"www-authenticate": "Bearer"} if isinstance(error, Unauthenticated) else None
+    challenge = {"www-authenticate": 'Bearer realm="worklore"'}
+    headers = challenge if isinstance(error, Unauthenticated) else None
     return JSONResponse(body, statuses.get(error.code, 400), headers)

@@ -50,7 +50,7 @@ class Probes:
             given.encode("latin-1"), self._token
         ):
             advice = "Send the header `Authorization: Bearer <WORKLORE_METRICS_TOKEN>`.\n"
-            return PlainTextResponse(advice, 401, {"www-authenticate": "Bearer"})
+            return PlainTextResponse(advice, 401, {"www-authenticate": 'Bearer realm="worklore"'})
         return Response(
             await asyncio.to_thread(metrics.exposition), 200, _FRESH, metrics.MEDIA_TYPE
         )
