@@ -178,7 +178,9 @@ def test_every_caller_gets_only_what_it_curates(story):
         story.queue("rev", "acme/legal")
 
 
-def test_pages_merge_scopes_oldest_first_at_a_fixed_cost(story, statements):
+@pytest.mark.parametrize("few_desks", [1, 50])
+def test_pages_merge_scopes_oldest_first_at_a_fixed_cost(story, statements, monkeypatch, few_desks):
+    monkeypatch.setattr("worklore.gate.upkeep.queue._FEW_DESKS", few_desks)
     sites = [PAYABLES, CLAIMS, "acme/finance"] * 3
     items = [story.remember(f"Note {n}.", "rev", at, confidence=0) for n, at in enumerate(sites)]
     selection = """nodes { knowledge { id reviewDueAt } } counts { reason count }

@@ -57,9 +57,15 @@ def organization_of(tx: Tx, caller: Caller) -> Scope:
     return get_scope(tx, caller, caller.organization)
 
 
-def readable(tx: Tx, caller: Caller, partitions: Collection[Partition]) -> dict[Partition, Scope]:
-    """Those of the partitions that the caller may read, each with its scope."""
-    scopes = load_scopes(tx, (partition.scope for partition in partitions))
+def readable(
+    tx: Tx, caller: Caller, partitions: Collection[Partition], at_hand: Iterable[Scope] = ()
+) -> dict[Partition, Scope]:
+    """Those of the partitions that the caller may read, each with its scope.
+
+    Scopes `at_hand` were read just now, and are not read again.
+    """
+    scopes = {scope.id: scope for scope in at_hand}
+    scopes |= load_scopes(tx, {partition.scope for partition in partitions} - scopes.keys())
     others: Sequence[str] = [
         partition.actor
         for partition in partitions

@@ -28,8 +28,8 @@ def provenances(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, Provena
 
 def flagged(tx: Tx, caller: Caller, scope: str | None, paging: Paging) -> Page[Item]:
     """The active flagged items at or beneath a scope, where the caller oversees, newest first."""
-    sites = [s.id for s in access.subtree(tx, caller, scope) if access.oversees(caller, s.lineage)]
-    partitions = list(index.readable_in(tx, caller, sites))
+    sites = [s for s in access.subtree(tx, caller, scope) if access.oversees(caller, s.lineage)]
+    partitions = list(index.readable_in(tx, caller, [site.id for site in sites], sites))
     ids = tx.all(FLAGGED, PartitionsParams(partitions=partitions))
     return newest_first(knowledge.load_items(tx, ids).values(), paging)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from worklore import access
-from worklore.access import Caller, Partition
+from worklore.access import Caller, Partition, Scope
 from worklore.graph import ById, ByIds, Tx, WriteTx
 from worklore.index.statements import (
     ADVANCE,
@@ -38,11 +38,13 @@ def _node(partition: Partition) -> Node:
     )
 
 
-def readable_in(tx: Tx, caller: Caller, scopes: Sequence[str]) -> dict[Partition, int]:
+def readable_in(
+    tx: Tx, caller: Caller, scopes: Sequence[str], at_hand: Iterable[Scope] = ()
+) -> dict[Partition, int]:
     """The partitions of these scopes that the caller may read, with their revisions."""
     params = InScopesParams(environment=caller.environment, scopes=scopes, holders=caller.selves)
     revisions = dict(tx.all(IN_SCOPES, params))
-    return {partition: revisions[partition] for partition in access.readable(tx, caller, revisions)}
+    return {one: revisions[one] for one in access.readable(tx, caller, revisions, at_hand)}
 
 
 def extents(tx: Tx, ids: Sequence[str]) -> list[Extent]:

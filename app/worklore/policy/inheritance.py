@@ -55,6 +55,13 @@ def in_force(tx: Tx, scopes: Collection[Scope]) -> dict[str, InForce]:
     return {id: _of(known[id]) for id in {scope.id for scope in scopes}}
 
 
+def throughout(tx: Tx, subtree: Collection[Scope]) -> dict[str, InForce]:
+    """As `in_force`, for many scopes that were read just now: only the others above are read."""
+    known = {scope.id: scope for scope in subtree}
+    known |= load_scopes(tx, {id for scope in subtree for id in scope.lineage} - known.keys())
+    return {one.id: along([known[id] for id in one.lineage if id in known]) for one in subtree}
+
+
 def governed(tx: Tx) -> dict[str, Policy]:
     """What is in force at every scope, of any tenant, that has a policy of its own."""
     scopes = load_scopes(tx, tx.all(GOVERNED, Input())).values()

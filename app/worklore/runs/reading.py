@@ -77,7 +77,7 @@ def reach(tx: Tx, caller: Caller, selection: Selection) -> Reach:
         agent = selection.agent
         recorder = None if agent is None else access.get_actor(tx, caller, agent, "agent").id
     scopes = access.subtree(tx, caller, top.id)
-    in_force, now = policy.in_force(tx, scopes), tx.now()
+    in_force, now = policy.throughout(tx, scopes), tx.now()
     sites = [
         Site(
             scope=scope.id,

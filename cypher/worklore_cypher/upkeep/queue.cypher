@@ -1,11 +1,15 @@
 CYPHER 5
-// Why items need a look, oldest first. Each partition is read only until it has filled a page.
+// Why items need a look, oldest first. Each partition is read only until it has given $each.
 // With $tally, the rows are counts for each combination of reasons instead.
 //
-// Reading a property from the node costs ten times as much as from the index. So each reason asks
-// the index first, and CASE, which is lazy, goes to the node only for what passed.
+// Reading a property from the node costs ten times as much as from the index. So the index first
+// tells which items could have a reason that is wanted, and CASE, which is lazy, goes to the node
+// only for what passed.
+WITH 'DUE' IN $reasons AS late, 'WEAKLY_SOURCED' IN $reasons AS doubted,
+     'NEVER_USED' IN $reasons OR 'ONE_OFF' IN $reasons AS aged,
+     'CONTRADICTED' IN $reasons OR 'DUPLICATE' IN $reasons AS disputed
 UNWIND $desks AS desk
-CALL (desk) {
+CALL (desk, late, doubted, aged, disputed) {
   MATCH (item:Knowledge {partition: desk.partition})
   USING INDEX item:Knowledge(
     partition, id, status, kind, createdAt, updatedAt, outcome, confidence, unreviewed
@@ -13,6 +17,14 @@ CALL (desk) {
   WHERE item.id > $after AND item.status = 'ACTIVE' AND item.kind IS NOT NULL
     AND item.createdAt IS NOT NULL AND item.updatedAt IS NOT NULL AND item.outcome IS NOT NULL
     AND item.confidence IS NOT NULL AND item.unreviewed IS NOT NULL
+    AND CASE
+      WHEN late AND item.updatedAt <= desk.dueBefore[item.kind] THEN true
+      WHEN aged AND item.createdAt <= $settled THEN true
+      WHEN doubted AND (item.confidence < $weak OR item.unreviewed) THEN true
+      WHEN item.id IN $flagged THEN true
+      WHEN disputed THEN item.outcome < 0 OR EXISTS { (item)-[:RESEMBLES]->() }
+      ELSE false
+    END
   WITH item, desk,
     CASE WHEN item.updatedAt <= desk.dueBefore[item.kind]
       THEN CASE WHEN coalesce(item.confirmedAt, '') <= desk.dueBefore[item.kind] THEN 'DUE' END
@@ -56,8 +68,9 @@ CALL (desk) {
     WHEN desk.private THEN item.session IS NULL AND item.runKey IS NULL
     ELSE true
   END
-  RETURN item.id AS id, links, own, reasons ORDER BY item.partition, item.id LIMIT $limit
+  RETURN item.id AS id, links, own, reasons ORDER BY item.partition, item.id LIMIT $each
 }
-WITH CASE WHEN $tally THEN {reasons: reasons} ELSE {id: id, reasons: own, links: links} END AS found,
+WITH CASE WHEN $tally THEN {reasons: reasons}
+          ELSE {id: id, partition: desk.partition, reasons: own, links: links} END AS found,
      count(*) AS count
 RETURN found { .*, count: count } AS row ORDER BY found.id LIMIT $limit

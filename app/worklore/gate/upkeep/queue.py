@@ -38,6 +38,7 @@ GRACE = timedelta(days=14)
 """How long a new item has to be used, and a new learning to be borne out."""
 WEAK = 0.5
 _EVERYTHING = 2**31
+_FEW_DESKS = 50
 
 
 def curates(caller: Caller, partition: Partition, scope: Scope) -> bool:
@@ -52,7 +53,7 @@ def within_reach(
     it may read there or above."""
     top = access.get_scope(tx, caller, scope or caller.organization)
     beneath = {one.id: one for one in access.subtree(tx, caller, top.id)}
-    revisions = index.readable_in(tx, caller, list({*beneath, *top.lineage}))
+    revisions = index.readable_in(tx, caller, list({*beneath, *top.lineage}), beneath.values())
     sites = {p: beneath[p.scope] for p in revisions if p.scope in beneath}
     return {p: site for p, site in sites.items() if curates(caller, p, site)}, revisions
 
@@ -81,8 +82,9 @@ def _queued(tx: Tx, caller: Caller, wanted: QueueFilter, paging: Paging | None) 
             for kind in KnowledgeKind
             if (days := one.policy.review_days(kind))
         }
-        for id, one in policy.in_force(tx, list(curated.values())).items()
+        for id, one in policy.throughout(tx, curated.values()).items()
     }
+    limit = paging.first + 1 if paging else _EVERYTHING
     params = QueueParams(
         desks=[
             Desk(partition=one, private=bool(one.owner), due_before=due_before[one.scope])
@@ -95,9 +97,15 @@ def _queued(tx: Tx, caller: Caller, wanted: QueueFilter, paging: Paging | None) 
         settled=now - GRACE,
         weak=WEAK,
         after=(paging and paging.after) or "",
-        limit=paging.first + 1 if paging else _EVERYTHING,
+        each=limit,
+        limit=limit,
         tally=paging is None,
     )
+    if paging and len(curated) > _FEW_DESKS:
+        # Only a desk whose own first entry would make the page can have any entry on it.
+        leading = {row.partition for row in tx.all(QUEUE, params.model_copy(update={"each": 1}))}
+        desks = [desk for desk in params.desks if desk.partition in leading]
+        params = params.model_copy(update={"desks": desks})
     return tx.all(QUEUE, params)
 
 

@@ -26,12 +26,15 @@ class QueueParams(Input):
     settled: Instant
     weak: float
     after: str
+    each: int
+    """The most rows that one desk gives."""
     limit: int
     tally: bool
 
 
 class Queued(Value):
     id: str = ""
+    partition: StoredPartition | None = None
     reasons: Sequence[ReviewReason]
     links: Sequence[Finding] = ()
     count: int
