@@ -37,6 +37,12 @@ _COMMON = (
     *("runs/setting", "runs/create"),
     # The explorer's first view
     *("access/subtree", "access/children", "access/agent_ids", "access/actors", "index/in_scopes"),
+    # Its other views, where planning would be most of a first visit
+    *("access/scopes", "access/users", "knowledge/items", "knowledge/history", "upkeep/standings"),
+    *("gate/provenance", "proposals/inbox", "proposals/proposals", "proposals/evaluations"),
+    *("runs/page", "runs/runs", "runs/review_page", "runs/reviews", "runs/signals"),
+    *("gate/lineage", "gate/concerning", "upkeep/queue", "invocations/inbox", "audit/page"),
+    *("knowledge/versions", "workflows/workflows", "workflows/versions", "workflows/older"),
 )
 
 
