@@ -59,12 +59,16 @@ def test_it_fits_a_phone_and_shows_stored_text_as_text(story, visit):
     admin.errors.clear()
 
 
-def test_a_very_large_organization_is_asked_to_narrow_its_inbox(browser, load_world, visit):
+def test_a_very_large_organization_compares_siblings_when_asked(browser, load_world, visit):
     world = load_world({"scopes": [f"acme/d{n % 2}/w{n}" for n in range(98)]})
+    for workspace in ("w0", "w2"):
+        world.remember(workspace, scope=f"acme/d0/{workspace}", text="Dates put the day first.")
     admin = visit(world.api("acme")).sign_in(address("inbox", tab="due"))
-    admin.sees("Pick a narrower scope")
-    admin.role("combobox", "Scope").select_option(world.path("acme/d1"))
     admin.sees("Nothing is due")
+    admin.role("link", "Recommendations").click()
+    admin.sees("Nothing to recommend")
+    admin.role("link", "Compare sibling workspaces too").click()
+    admin.sees("2 sibling workspaces say much the same.")
 
 
 def test_signing_in_and_out(story, visit):

@@ -98,6 +98,9 @@ def test_like_items_in_sibling_workspaces_suggest_one_promotion(story):
     assert (found["kind"], ids(found["knowledge"])) == ("SHARED_BY_SIBLINGS", alike)
     assert found["scope"] == {"path": story.path("acme/finance")}
     assert recommended(story, "cleo") == []
+    for kind, count in [("SHARED_BY_SIBLINGS", 1), ("PROVEN_LEARNING", 0)]:
+        listed = story.api("rev").call("recommendations", "totalCount", kinds=[kind])
+        assert listed == {"totalCount": count}
     story.decide(accept(story, found), "dee")
     assert recommended(story, "rev") == []
 

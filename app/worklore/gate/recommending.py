@@ -1,12 +1,15 @@
 """Recommendations are worked out when read, from what their reader may read, and never stored."""
 
 import heapq
+import threading
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
 import orjson
+from cachetools import LRUCache, cached
 
 from worklore import access, index, knowledge, proposals, runs
 from worklore.access import PLATFORM, Caller, ScopeLevel
@@ -20,15 +23,17 @@ from worklore.gate.likeness import Matcher, first_rows
 from worklore.gate.patterns import Recommendation, RecommendationKind, Reviewed
 from worklore.gate.statements import CONCERNING, ConcerningParams
 from worklore.graph import Tx, WriteTx
-from worklore.index import Floats
-from worklore.knowledge import Item
+from worklore.index import Floats, Shelf
+from worklore.knowledge import Item, KnowledgeStatus
 from worklore.proposals import Proposal, ProposalKind, ProposalState
 from worklore.providers import Chat
+from worklore.recall.disputes import ALIKE
 from worklore.runs import Review
 
 LATEST_REVIEWS = limits.PAGE_SIZE
 LATEST_ITEMS = 3_000
 """Of one parent and its workspaces. Each is compared with every other."""
+_FAMILIES = 256
 _SHOWN = 20
 _SHOWN_CHARACTERS = 2_000
 _INSTRUCTIONS = """You draft one entry for an organization's knowledge base, for a reviewer to \
@@ -44,7 +49,12 @@ class Wording(NamedTuple):
 
 
 def recommendations(
-    tx: Tx, caller: Caller, matcher: Matcher, scope: str | None, paging: Paging
+    tx: Tx,
+    caller: Caller,
+    matcher: Matcher,
+    scope: str | None,
+    kinds: Collection[RecommendationKind],
+    paging: Paging,
 ) -> Page[Recommendation]:
     """The best supported first."""
 
@@ -54,13 +64,13 @@ def recommendations(
     def order(cursor: str) -> list[str]:
         return cursor.split(" ")[::-1]
 
-    found = sorted(_find(tx, caller, matcher, scope), key=lambda one: order(cursor(one)))
+    found = sorted(_find(tx, caller, matcher, scope, kinds), key=lambda one: order(cursor(one)))
     rest = [one for one in found if not paging.after or order(cursor(one)) > order(paging.after)]
     return cut(rest, paging, len(found), cursor)
 
 
 def recommendation(tx: Tx, caller: Caller, matcher: Matcher, wanted: Acceptance) -> Recommendation:
-    for one in _find(tx, caller, matcher, wanted.scope):
+    for one in _find(tx, caller, matcher, wanted.scope, list(RecommendationKind)):
         if one.id == wanted.recommendation:
             return one
     raise NotFound("recommendation", field="recommendation")
@@ -112,10 +122,25 @@ def _behind(tx: Tx, caller: Caller, items: Sequence[Item]) -> list[Review]:
     return evidence.varied(list(runs.get_reviews(tx, caller, sorted(ids)).values()))[:CITED_REVIEWS]
 
 
-def _find(tx: Tx, caller: Caller, matcher: Matcher, scope: str | None) -> list[Recommendation]:
-    top = access.get_scope(tx, caller, scope or caller.organization)
+def _find(
+    tx: Tx,
+    caller: Caller,
+    matcher: Matcher,
+    scope: str | None,
+    kinds: Collection[RecommendationKind],
+) -> Iterator[Recommendation]:
+    """Siblings come last, so that whoever stops at an earlier one never pays for them."""
+    top = access.get_scope(tx, caller, scope or caller.organization).id
+    if wanted := {*kinds} - {RecommendationKind.SHARED_BY_SIBLINGS}:
+        found = [one for one in _from_reviews(tx, caller, top) if one.kind in wanted]
+        yield from _unpromoted(tx, caller, found)
+    if RecommendationKind.SHARED_BY_SIBLINGS in kinds:
+        yield from _unpromoted(tx, caller, list(_siblings(tx, caller, matcher, top)))
+
+
+def _from_reviews(tx: Tx, caller: Caller, top: str) -> list[Recommendation]:
     latest = runs.list_reviews(
-        tx, caller, runs.ReviewFilter(scope=top.id), Paging(first=LATEST_REVIEWS)
+        tx, caller, runs.ReviewFilter(scope=top), Paging(first=LATEST_REVIEWS)
     )
     reviews = [review for review in latest.nodes if not review.superseded]
     of = runs.get_runs(tx, caller, list({review.run for review in reviews}))
@@ -125,11 +150,10 @@ def _find(tx: Tx, caller: Caller, matcher: Matcher, scope: str | None) -> list[R
     made = _proposed(tx, caller, [review.id for review in reviews if not review.supports], [])
     spent = {id for one in made if one.kind is not ProposalKind.PROMOTION for id in one.reviews}
     fresh = [one for one in reviewed if one.review.id not in spent]
-    found = [
-        *patterns.recurring_corrections(fresh),
-        *_track_records(tx, caller, fresh),
-        *_siblings(tx, caller, matcher, top.id),
-    ]
+    return [*patterns.recurring_corrections(fresh), *_track_records(tx, caller, fresh)]
+
+
+def _unpromoted(tx: Tx, caller: Caller, found: Sequence[Recommendation]) -> list[Recommendation]:
     made = _proposed(tx, caller, [], [item.id for one in found for item in one.items])
     promoted = {(one.source_version, one.partition.scope) for one in made}
     return [
@@ -169,27 +193,48 @@ def _track_records(
 
 def _siblings(tx: Tx, caller: Caller, matcher: Matcher, top: str) -> Iterator[Recommendation]:
     families: defaultdict[str, list[str]] = defaultdict(list)
-    for scope in access.subtree(tx, caller, top):
+    scopes = access.subtree(tx, caller, top)
+    for scope in scopes:
         if scope.level is ScopeLevel.WORKSPACE and scope.parent:
             families[scope.parent].append(scope.id)
     kin = {parent: [parent, *children] for parent, children in families.items() if children[1:]}
-    readable = index.readable_in(tx, caller, [id for family in kin.values() for id in family])
+    readable = index.readable_in(
+        tx, caller, [id for family in kin.values() for id in family], scopes
+    )
     shared = {partition: at for partition, at in readable.items() if not partition.holder}
     now = tx.now()
     for parent, family in kin.items():
         members = set(family)
         theirs = {partition: at for partition, at in shared.items() if partition.scope in members}
-        held: list[tuple[Item, Floats]] = heapq.nlargest(
-            LATEST_ITEMS,
-            (
-                (item, vector)
-                for shelf in matcher.catalog.shelves(caller.epoch, theirs).values()
-                for segment in shelf.segments
-                for item, vector in zip(segment.items, first_rows(segment), strict=True)
-                if item.is_live(now) and not item.binding and not item.thread
-            ),
-            key=lambda one: one[0].id,
-        )
+        shelves = list(matcher.catalog.shelves(caller.epoch, theirs).values())
+        if not (alike := _lookalikes(shelves)):
+            continue
+        held = [(i, vector) for i, vector in _rows(shelves) if i.id in alike and i.is_live(now)]
         if held:
             vectors = {item.id: vector for item, vector in held}
             yield from patterns.shared_by_siblings(parent, [item for item, _ in held], vectors)
+
+
+@cached(
+    LRUCache(_FAMILIES),
+    key=lambda shelves: frozenset(shelf.stamp for shelf in shelves),
+    lock=threading.Lock(),
+)
+def _lookalikes(shelves: Sequence[Shelf[Item]]) -> frozenset[str]:
+    """The ids of the items that are close to another, which stand until a shelf changes."""
+    loose = (
+        (item, vector)
+        for item, vector in _rows(shelves)
+        if item.status is KnowledgeStatus.ACTIVE and not item.binding and not item.thread
+    )
+    if not (latest := heapq.nlargest(LATEST_ITEMS, loose, key=lambda one: one[0].id)):
+        return frozenset()
+    matrix = np.stack([vector for _, vector in latest])
+    company = np.count_nonzero(matrix @ matrix.T >= ALIKE, axis=1)
+    return frozenset(latest[at][0].id for at in np.flatnonzero(company > 1).tolist())
+
+
+def _rows(shelves: Sequence[Shelf[Item]]) -> Iterator[tuple[Item, Floats]]:
+    for shelf in shelves:
+        for segment in shelf.segments:
+            yield from zip(segment.items, first_rows(segment), strict=True)

@@ -1,6 +1,7 @@
 """Recommendations, which only ever become proposals."""
 
 import asyncio
+from typing import Annotated
 
 import strawberry
 
@@ -94,11 +95,23 @@ class RecommendationAcceptPayload(Proposed):
 class RecommendationQueries:
     @strawberry.field
     async def recommendations(
-        self, info: Info, scope: Under = None, first: int = 20, after: str | None = None
+        self,
+        info: Info,
+        scope: Under = None,
+        kinds: Annotated[
+            list[RecommendationKind] | None,
+            strawberry.argument(
+                description="Of these kinds. By default, all. `SHARED_BY_SIBLINGS` alone takes "
+                "longer as the items grow in number."
+            ),
+        ] = None,
+        first: int = 20,
+        after: str | None = None,
     ) -> Connection[Recommendation]:
         """What the latest reviews and items at or beneath a scope suggest, best supported first."""
+        wanted = set(RecommendationKind if kinds is None else kinds)
         page = paging(first, after)
-        found = await info.context.read(gate.recommendations, matcher(info), scope, page)
+        found = await info.context.read(gate.recommendations, matcher(info), scope, wanted, page)
         return connect(found, Recommendation.of)
 
 

@@ -2,7 +2,6 @@
 
 import { listFor } from "./findings.js";
 
-export { declines } from "./breadth.js";
 export { details, summary } from "./findings.js";
 export const name = "due";
 export const title = "Due for review";

@@ -5,7 +5,7 @@
 //   summary(entry)      the content of an entry's row
 //   details(entry)      the chosen entry, with its actions
 //   lookup(id)          optionally, an entry that a link names but the first page does not hold
-//   declines(scope)     optionally, a heading and advice to show in place of the list
+//   preface(scope)      optionally, something to show above the list
 
 import { here } from "../../lib/router.js";
 import { choice, filters, scopeOptions } from "../../ui/controls.js";
@@ -32,9 +32,7 @@ export default async function inbox(params) {
 
 async function queue(tab, { scope, entry: wanted }) {
   const address = location.hash;
-  const declined = await tab.declines?.(scope);
-  if (declined) return pane({ label: tab.title }, empty(...declined));
-
+  const preface = await tab.preface?.(scope);
   const seen = new Map();
   const entries = await pages(async (after) => {
     const listed = await tab.list(scope, after);
@@ -45,7 +43,7 @@ async function queue(tab, { scope, entry: wanted }) {
     seen.get(wanted) ??
     (wanted && (await lookup(tab, wanted, entries, seen))) ??
     entries.first.nodes[0];
-  if (!entry) return pane({ label: tab.title }, empty(...tab.nothing));
+  if (!entry) return pane({ label: tab.title }, preface, empty(...tab.nothing));
 
   // Pin the choice, so that a live update never slides another entry under a key that is being
   // pressed.
@@ -54,6 +52,7 @@ async function queue(tab, { scope, entry: wanted }) {
   return [
     pane(
       { label: tab.title, look: "queue" },
+      preface,
       seen.size ? pagedRows(entries, draw) : empty(...tab.nothing),
     ),
     pane({ label: "Details", key: entry.id }, await tab.details(entry)),

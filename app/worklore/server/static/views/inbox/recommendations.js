@@ -1,18 +1,19 @@
 // Patterns worth a proposal.
 
 import { gql, request } from "../../lib/api.js";
+import { ownScopes, pathsTo } from "../../lib/directory.js";
 import { h } from "../../lib/dom.js";
 import { sentence } from "../../lib/format.js";
+import { current, here } from "../../lib/router.js";
 import { badge } from "../../ui/badges.js";
 import { button, field, textarea } from "../../ui/controls.js";
 import { formDialog } from "../../ui/dialog.js";
 import { excerpt, itemCard } from "../../ui/knowledge.js";
-import { facts, section } from "../../ui/page.js";
+import { facts, notice, section } from "../../ui/page.js";
 import { prose } from "../../ui/text.js";
 import { reviewCard } from "../runs/reviews.js";
 import { advance } from "./advance.js";
 
-export { declines } from "./breadth.js";
 export const name = "recommendations";
 export const title = "Recommendations";
 export const nothing = [
@@ -20,8 +21,8 @@ export const nothing = [
   "Corrections that recur, and items that several workspaces share, show up here.",
 ];
 
-const LIST = gql`query Recommendations($scope: String, $after: String) {
-  recommendations(first: 20, after: $after, scope: $scope) {
+const LIST = gql`query Recommendations($scope: String, $kinds: [RecommendationKind!], $after: String) {
+  recommendations(first: 20, after: $after, scope: $scope, kinds: $kinds) {
     nodes {
       id kind reason knowledgeKind step scope { path } knowledge { ...Item } reviews { ...Cited }
     }
@@ -31,9 +32,30 @@ const LIST = gql`query Recommendations($scope: String, $after: String) {
 const ACCEPT = gql`mutation Accept($input: RecommendationAcceptInput!) {
   recommendationAccept(input: $input) { proposal { id } }
 }`;
+const FROM_REVIEWS = ["RECURRING_CORRECTION", "PROVEN_LEARNING", "OFTEN_CORRECTED"];
+const MOST_SCOPES = 100;
+
+/** Comparing siblings reads every item beneath a scope, so in a very large one it waits to be asked. */
+async function putsOffSiblings(scope) {
+  const beneath = (await ownScopes()).filter(({ path }) => !scope || pathsTo(path).includes(scope));
+  return beneath.length > MOST_SCOPES && !current().params.siblings;
+}
+
+export const preface = async (scope) =>
+  (await putsOffSiblings(scope)) &&
+  notice(
+    "amber",
+    h(
+      "span",
+      "These come from reviews. ",
+      h("a", { href: here({ siblings: "yes" }) }, "Compare sibling workspaces too"),
+      ", which takes longer for so many.",
+    ),
+  );
 
 export async function list(scope, after) {
-  const { nodes, pageInfo } = (await request(LIST, { scope, after })).recommendations;
+  const kinds = (await putsOffSiblings(scope)) ? FROM_REVIEWS : undefined;
+  const { nodes, pageInfo } = (await request(LIST, { scope, kinds, after })).recommendations;
   return { nodes: nodes.map((node) => ({ ...node, listedFor: scope })), pageInfo };
 }
 
