@@ -14,7 +14,7 @@ VISITS = 3
 _SHOW = """(hash) => new Promise((resolve, reject) => {
   const started = hash ? performance.now() : 0;
   const check = () => {
-    const main = document.querySelector("main[aria-busy=false]");
+    const main = document.querySelector(".shell > main:has(> :not(.skeleton))");
     if (!main) return requestAnimationFrame(check);
     if (main.querySelector(".failed")) return reject(new Error(main.textContent));
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - started)));
@@ -85,5 +85,6 @@ def _reload(page: Page) -> float:
 
 
 def _show(page: Page, address: str) -> float:
+    page.wait_for_selector("main[aria-busy=false]")  # a live view reads again once it is drawn
     page.evaluate(_SHOW, "#/console")  # so that nothing of the view is left
     return float(page.evaluate(_SHOW, address))

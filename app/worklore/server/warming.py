@@ -43,7 +43,9 @@ _COMMON = (
     *("runs/page", "runs/runs", "runs/review_page", "runs/reviews", "runs/signals"),
     *("gate/lineage", "gate/concerning", "upkeep/queue", "invocations/inbox", "audit/page"),
     *("knowledge/versions", "workflows/workflows", "workflows/versions", "workflows/older"),
+    *("audit/feed", "audit/moved"),
 )
+_USUALLY_EMPTY = ("erasing", "flagged", "subtrees", "owners", "overseen")
 
 
 class Warmer:
@@ -80,7 +82,8 @@ class Warmer:
         yield partial(self._stand, user="somebody")
         yield partial(self._stand, user="somebody", scope="somewhere")
         yield self._ready.set
-        yield from (partial(plan, graph, name) for name in _COMMON)
+        yield from (partial(plan, graph, name, _USUALLY_EMPTY) for name in _COMMON)
+        yield partial(plan, graph, "gate/lineage")  # forward, where `overseen` is not empty
 
     def note(self) -> None:
         """Leave the ids of the large partitions in use for the next start."""

@@ -9,7 +9,12 @@ WITH 'DUE' IN $reasons AS late, 'WEAKLY_SOURCED' IN $reasons AS doubted,
      'NEVER_USED' IN $reasons OR 'ONE_OFF' IN $reasons AS aged,
      'CONTRADICTED' IN $reasons OR 'DUPLICATE' IN $reasons AS disputed
 UNWIND $desks AS desk
-CALL (desk, late, doubted, aged, disputed) {
+// An item that is newer than this is too young for any reason of age that is wanted.
+WITH desk, doubted, disputed, reduce(
+  latest = CASE WHEN aged THEN $settled ELSE '' END, kind IN keys(desk.dueBefore) |
+  CASE WHEN late AND desk.dueBefore[kind] > latest THEN desk.dueBefore[kind] ELSE latest END
+) AS horizon
+CALL (desk, horizon, doubted, disputed) {
   MATCH (item:Knowledge {partition: desk.partition})
   USING INDEX item:Knowledge(
     partition, id, status, kind, createdAt, updatedAt, outcome, confidence, unreviewed
@@ -17,14 +22,9 @@ CALL (desk, late, doubted, aged, disputed) {
   WHERE item.id > $after AND item.status = 'ACTIVE' AND item.kind IS NOT NULL
     AND item.createdAt IS NOT NULL AND item.updatedAt IS NOT NULL AND item.outcome IS NOT NULL
     AND item.confidence IS NOT NULL AND item.unreviewed IS NOT NULL
-    AND CASE
-      WHEN late AND item.updatedAt <= desk.dueBefore[item.kind] THEN true
-      WHEN aged AND item.createdAt <= $settled THEN true
-      WHEN doubted AND (item.confidence < $weak OR item.unreviewed) THEN true
-      WHEN item.id IN $flagged THEN true
-      WHEN disputed THEN item.outcome < 0 OR EXISTS { (item)-[:RESEMBLES]->() }
-      ELSE false
-    END
+    AND (item.createdAt <= horizon OR item.id IN $flagged
+      OR doubted AND (item.confidence < $weak OR item.unreviewed)
+      OR disputed AND (item.outcome < 0 OR COUNT { (item)-[:RESEMBLES]->() } > 0))
   WITH item, desk,
     CASE WHEN item.updatedAt <= desk.dueBefore[item.kind]
       THEN CASE WHEN coalesce(item.confirmedAt, '') <= desk.dueBefore[item.kind] THEN 'DUE' END

@@ -104,6 +104,8 @@ def _queued(tx: Tx, caller: Caller, wanted: QueueFilter, paging: Paging | None) 
     if paging and len(curated) > _FEW_DESKS:
         # Only a desk whose own first entry would make the page can have any entry on it.
         leading = {row.partition for row in tx.all(QUEUE, params.model_copy(update={"each": 1}))}
+        if not leading:
+            return []
         desks = [desk for desk in params.desks if desk.partition in leading]
         params = params.model_copy(update={"desks": desks})
     return tx.all(QUEUE, params)
