@@ -79,3 +79,4 @@ def test_another_embedding_model_is_refused_with_the_way_back(neo4j, tmp_path):
 def test_a_taken_port_and_a_bad_setting_are_named(server, tmp_path):
     assert "another --port" in refusal(tmp_path, port=server.url.rpartition(":")[2])
     assert "WORKLORE_INDEX_MEGABYTES" in refusal(tmp_path, index_megabytes="plenty")
+    assert "at least 384m" in refusal(tmp_path, neo4j_heap="128m")

@@ -28,6 +28,8 @@ class View(Prompt, frozen=True):
     items: list[ViewItem]
     used: list[str]
     """The ids of the versions that were served, to record a run with."""
+    keywords_only: bool
+    """The embedding endpoint did not answer, so the query was matched by its words alone."""
 
     def __str__(self) -> str:
         return self.prompt
