@@ -34,6 +34,11 @@ def pytest_xdist_auto_num_workers(config):
     return min(4, os.cpu_count()) if whole and "WORKLORE_TEST_NEO4J_URI" not in os.environ else 0
 
 
+def pytest_collection_modifyitems(items):
+    """Plans depend on what the database holds, so they are checked before others have filled it."""
+    items.sort(key=lambda item: item.path.name != "test_statements.py")
+
+
 class Clock:
     """Real time, plus whatever the present test has skipped."""
 

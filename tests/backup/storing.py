@@ -57,11 +57,11 @@ def readings(graph, callers):
     return queries, answers
 
 
-def add_sign_on(secret, tx):
+def add_sign_on(secret, tx, audience="worklore"):
     """Beneath the API, which would want the issuer allowed and running."""
     admin = access.identify(tx, access.Credentials.of(secret))
-    new = NewSignOn(issuer="https://issuer.example", audiences=[{"name": "worklore"}])
-    set_sign_on(tx, admin, new, lambda slug, issuer: True)
+    new = NewSignOn(issuer="https://issuer.example", audiences=[{"name": audience}])
+    set_sign_on(tx, admin, new, lambda _: [new.issuer])
 
 
 def build(host, name):

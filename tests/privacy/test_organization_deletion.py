@@ -1,8 +1,10 @@
 import re
+from functools import partial
 from pathlib import Path
 
 import pytest
 
+from tests.backup.storing import add_sign_on
 from tests.gate.story import PAYABLES
 from tests.privacy.traces import BPMN, leave_traces
 from tests.support.api import refused
@@ -51,6 +53,7 @@ def use_every_feature(story, server):
     story.decide(gift, "acme")
     story.contributed.append(story.decide(gift, "operator"))
     admin.call("retire", id=source)
+    server.services.graph.write(partial(add_sign_on, admin.secret, audience=story.path("acme")))
     server.upkeep.run_due()
     server.upkeep.run_schedule("seal")
 

@@ -45,11 +45,14 @@ def request(
     """
     if not requests:
         return []
-    prints = [_fingerprint(caller, one) for one in requests]
+    prints = [
+        fingerprint(caller.selves, one.kind, one.after, one.before and one.before.version_id)
+        for one in requests
+    ]
     waiting = proposals.twins(tx, prints)
     opened, outdated, rows, answers = [], [], [], {}
-    for fingerprint, one in dict(zip(prints, requests, strict=True)).items():
-        proposal, earlier = _proposal(caller, one, fingerprint), waiting.get(fingerprint)
+    for mark, one in dict(zip(prints, requests, strict=True)).items():
+        proposal, earlier = _proposal(caller, one, mark), waiting.get(mark)
         if earlier and _ASKED(earlier) == _ASKED(proposal):
             proposal = earlier
         else:
@@ -63,19 +66,17 @@ def request(
             item = replace(item, id=proposal.pending or item.id, created_at=at, updated_at=at)
             if proposal is not earlier:
                 rows.append(HeldBack.of(item, revisions[item.partition]))
-        answers[fingerprint] = item
+        answers[mark] = item
     _withdraw(tx, caller, outdated)
     if rows:
         tx.run(HOLD_BACK, HeldBackParams(rows=rows))
     proposals.create_all(tx, caller, opened)
-    return [answers[fingerprint] for fingerprint in prints]
+    return [answers[mark] for mark in prints]
 
 
-def _fingerprint(caller: Caller, one: Request) -> str:
+def fingerprint(writer: Sequence[str], kind: ProposalKind, draft: Draft, pinned: str | None) -> str:
     """A writer has one open proposal of a kind for each key, or without a key for each content."""
-    pinned = one.before and one.before.version_id
-    subject = one.after.slot if one.after.key else values_of(one.after, Draft)
-    return digest(caller.selves, one.kind, subject, pinned)
+    return digest(writer, kind, draft.slot if draft.key else values_of(draft, Draft), pinned)
 
 
 def _withdraw(tx: WriteTx, caller: Caller, ids: Sequence[str]) -> None:

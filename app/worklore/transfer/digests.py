@@ -11,6 +11,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from worklore.ingest.facts import wording
+from worklore.knowledge.approval import fingerprint
 from worklore.knowledge.drafts import draft_of
 from worklore.knowledge.models import Draft, Item, KnowledgeKind, digest, values_of
 from worklore.transfer.checking import at, proposal_of
@@ -93,7 +94,7 @@ def _of_proposal(spool: Spool, node: Node, renew: Renewal) -> Iterator[str]:
         pins = [id for id in (proposal.source_version, proposal.replaced_version) if id]
         yield draft.slot
         yield digest(selves, values_of(draft, Draft), pins, sorted(proposal.reviews))
-        yield digest(selves, proposal.kind, values_of(draft, Draft), proposal.replaced_version)
+        yield fingerprint(selves, proposal.kind, draft, proposal.replaced_version)
 
 
 def _of_workflow(spool: Spool, node: Node, renew: Renewal) -> Iterator[str]:

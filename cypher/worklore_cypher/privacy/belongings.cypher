@@ -19,13 +19,17 @@ CALL () {
   MATCH (item)<-[:VERSION_OF]-(node {author: $id})
   RETURN node
   UNION
-  MATCH (node:Run {user: $id}) RETURN node
+  MATCH (node:Run {user: $id}) USING INDEX SEEK node:Run(user)
+  RETURN node
   UNION
-  MATCH (node:Run {recorder: $id}) RETURN node
+  MATCH (node:Run {recorder: $id}) USING INDEX SEEK node:Run(recorder)
+  RETURN node
   UNION
-  MATCH (node:Review {reviewer: $id}) RETURN node
+  MATCH (node:Review {reviewer: $id}) USING INDEX SEEK node:Review(reviewer)
+  RETURN node
   UNION
-  MATCH (node:Review {actingFor: $id}) RETURN node
+  MATCH (node:Review {actingFor: $id}) USING INDEX SEEK node:Review(actingFor)
+  RETURN node
   UNION
   MATCH (node:Proposal {owner: $id})
   WHERE node.environment > '' AND node.status > '' AND node.id > ''
@@ -33,9 +37,11 @@ CALL () {
   UNION
   MATCH (:Invocation {user: $id})<-[:ASKED_BY*0..1]-(node) RETURN node
   UNION
-  MATCH (node:Decision {decider: $id}) RETURN node
+  MATCH (node:Decision {decider: $id}) USING INDEX SEEK node:Decision(decider)
+  RETURN node
   UNION
-  MATCH (node:Decision {decidedFor: $id}) RETURN node
+  MATCH (node:Decision {decidedFor: $id}) USING INDEX SEEK node:Decision(decidedFor)
+  RETURN node
 }
 WITH node WHERE node.id > $after
 RETURN [node.id, elementId(node)] AS row

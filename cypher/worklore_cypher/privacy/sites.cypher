@@ -14,16 +14,23 @@ MATCH (decision:Decision {decidedFor: $user})-[:DECIDES]->()-[:IN_SCOPE]->(site)
 USING INDEX SEEK decision:Decision(decidedFor)
 RETURN site.id AS row
 UNION
-MATCH (invocation:Invocation {user: $id}) RETURN invocation.scope AS row
+MATCH (invocation:Invocation {user: $id}) USING INDEX SEEK invocation:Invocation(user)
+RETURN invocation.scope AS row
 UNION
-MATCH (invocation:Invocation {agent: $id}) RETURN invocation.scope AS row
+MATCH (invocation:Invocation {agent: $id}) USING INDEX SEEK invocation:Invocation(agent)
+RETURN invocation.scope AS row
 UNION
-MATCH (approval:Approval {decider: $id}) RETURN approval.scope AS row
+MATCH (approval:Approval {decider: $id}) USING INDEX SEEK approval:Approval(decider)
+RETURN approval.scope AS row
 UNION
-MATCH (run:Run {user: $user}) RETURN run.scope AS row
+MATCH (run:Run {user: $user}) USING INDEX SEEK run:Run(user)
+RETURN run.scope AS row
 UNION
-MATCH (run:Run {recorder: $user}) RETURN run.scope AS row
+MATCH (run:Run {recorder: $user}) USING INDEX SEEK run:Run(recorder)
+RETURN run.scope AS row
 UNION
-MATCH (review:Review {reviewer: $user}) RETURN review.scope AS row
+MATCH (review:Review {reviewer: $user}) USING INDEX SEEK review:Review(reviewer)
+RETURN review.scope AS row
 UNION
-MATCH (review:Review {actingFor: $user}) RETURN review.scope AS row
+MATCH (review:Review {actingFor: $user}) USING INDEX SEEK review:Review(actingFor)
+RETURN review.scope AS row
