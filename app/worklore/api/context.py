@@ -113,6 +113,10 @@ class Context:
             self.authenticated = True
             return service(tx, caller, *args, **kwargs)
 
+        return await self.writing(work)
+
+    async def writing(self, work: Callable[[WriteTx], T]) -> T:
+        """Commit `work` on a writer's thread. It must identify the caller itself."""
         loop = asyncio.get_running_loop()
         result = await loop.run_in_executor(self.services.writers, self.services.graph.write, work)
         self.refresh()

@@ -8,7 +8,6 @@ from typing import Any
 
 import neo4j
 
-Records = list[list[Any]]
 _ALL = -1
 _TRANSACTION_SECONDS = 120
 """Neo4j's own default is no limit, under which a connection gone silent would keep its locks."""
@@ -18,6 +17,13 @@ def begin(session: neo4j.Session) -> neo4j.Transaction:
     """BEGIN travels with the first statement."""
     with session._pipelined_begin:
         return session.begin_transaction(timeout=_TRANSACTION_SECONDS)
+
+
+class Records(list[list[Any]]):
+    complete = False
+
+    def finish(self, _summary: object) -> None:
+        self.complete = True
 
 
 class _Batch(list[Any]):
@@ -42,14 +48,15 @@ class Pipe:
 
     def send(self, cypher: str, params: dict[str, Any]) -> Records:
         """Start a statement. The list holds its records once `wait` has returned."""
-        records: Records = []
+        records = Records()
         given = {name: _Batch(v) if type(v) is list else v for name, v in params.items()}
         self._connection.run(cypher, given)
-        self._connection.pull(n=_ALL, on_records=records.extend)
+        self._connection.pull(n=_ALL, on_records=records.extend, on_success=records.finish)
         self._connection.send_all()
         return records
 
-    def wait(self) -> None:
-        """Raises the error of the first statement that failed."""
-        self._connection.send_all()  # BEGIN, if no statement has taken it along
-        self._connection.fetch_all()
+    def wait(self, records: Records) -> Records:
+        """Raises the error of the first statement to fail, among this one and those before it."""
+        while not records.complete:
+            self._connection.fetch_message()
+        return records

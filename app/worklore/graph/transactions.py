@@ -96,7 +96,7 @@ class WriteTx(Tx):
         self._pipe = Pipe(runner)
         self._done = done
         self._locking = False
-        self._early: tuple[Statement[Any, Any], Input, Records] | None = None
+        self._early: dict[Statement[Any, Any], tuple[Input, Records]] = {}
         self._refusals: list[tuple[Records, WorkloreError]] = []
 
     def outside(self, slow: Callable[[list[K]], Sequence[T]], inputs: Sequence[K]) -> list[T]:
@@ -128,20 +128,19 @@ class WriteTx(Tx):
         def unawaited(statement: Statement[P, R], params: P) -> Records:
             records = self._start(statement, params)
             self._refusals += [(records, refusal)] if refusal else []
-            return []
+            return Records()
 
         self.ran.append((statement, params))
         list(self._rows(statement, params, unawaited))
 
     def start_early(self, statement: Statement[P, R], params: P) -> None:
         """Run a statement now, and keep its rows for when it is next run with these parameters."""
-        self._early = (statement, params, self._start(statement, params))
+        self._early[statement] = params, self._start(statement, params)
 
     def settle(self) -> None:
-        """Wait for all that was sent."""
-        self._pipe.wait()
+        """Wait for what may refuse the commit. A later statement that fails stops it by itself."""
         for records, refusal in self._refusals:
-            if records:
+            if self._pipe.wait(records):
                 raise refusal
 
     def _start(self, statement: Statement[P, R], params: P) -> Records:
@@ -151,12 +150,9 @@ class WriteTx(Tx):
         return self._pipe.send(statement.text, params.model_dump())
 
     def _at_once(self, statement: Statement[P, R], params: P) -> Records:
-        if self._early and self._early[:2] == (statement, params):
-            records, self._early = self._early[2], None
-        else:
-            records = self._start(statement, params)
-        self._pipe.wait()
-        return records
+        early = self._early.pop(statement, None)
+        started = early[1] if early and early[0] == params else self._start(statement, params)
+        return self._pipe.wait(started)
 
 
 def _fill(done: dict[K, T], slow: Callable[[list[K]], Sequence[T]], inputs: list[K]) -> None:

@@ -43,11 +43,11 @@ class Holding:
             )
 
     def save(self, caller: Caller, action: str, *targets: str) -> Standing:
+        audit.record(self.tx, caller, action, self.scope, self.invocation.id, *targets)
         self.invocation = scheduled(self.invocation, self.permissions)
         before, after = self.stored.model_dump(), self.invocation.model_dump()
         changes = {name: value for name, value in after.items() if value != before[name]}
         self.tx.send(SAVE, SaveParams(id=self.invocation.id, changes=changes))
-        audit.record(self.tx, caller, action, self.scope, self.invocation.id, *targets)
         return self.standing
 
     @property

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import orjson
 
-from worklore import audit, policy
-from worklore.access import Caller
+from worklore import access, audit, policy
+from worklore.access import Caller, Credentials
 from worklore.core.errors import Forbidden
 from worklore.core.ids import new_id
 from worklore.graph import WriteTx
 from worklore.invocations import ending, rules
-from worklore.invocations.context import Context, NewInvocation
+from worklore.invocations.context import Context, NewInvocation, assemble
 from worklore.invocations.holding import drive, hold, scheduled
 from worklore.invocations.models import (
     Invocation,
@@ -20,6 +20,7 @@ from worklore.invocations.models import (
     Standing,
     StopReason,
 )
+from worklore.invocations.placing import read_ahead
 from worklore.invocations.screening import is_clean
 from worklore.invocations.statements import (
     CREATE,
@@ -30,6 +31,7 @@ from worklore.invocations.statements import (
     WithdrawParams,
 )
 from worklore.policy import Capture
+from worklore.recall import Composer
 from worklore.runs.capture import for_caller
 from worklore.runs.rules import require_record
 
@@ -39,7 +41,16 @@ class Saved(NamedTuple):
     state: str | None
 
 
-def start(tx: WriteTx, caller: Caller, new: NewInvocation, context: Context) -> Standing:
+def start(
+    tx: WriteTx, composer: Composer, credentials: Credentials, new: NewInvocation
+) -> tuple[Standing, Context]:
+    """Assembling the context identifies the caller, and takes no lock."""
+    if new.workflow:
+        read_ahead(tx, new.workflow)
+    context = assemble(tx, composer, credentials, new)
+    caller = context.view.caller
+    if caller.newcomer:
+        caller = access.identify_writer(tx, credentials)
     scope, permissions = context.view.path[0], context.permissions
     if context.agent.id != caller.actor_id:
         raise Forbidden("An invocation is an agent's own. Use that agent's key.")
@@ -67,10 +78,10 @@ def start(tx: WriteTx, caller: Caller, new: NewInvocation, context: Context) -> 
         updated_at=now,
         due_at=now,
     )
+    audit.record(tx, caller, "invocation.start", scope, invocation.id)
     invocation = scheduled(invocation, permissions)
     tx.send(CREATE, InvocationParams(invocation=invocation))
-    audit.record(tx, caller, "invocation.start", scope, invocation.id)
-    return Standing(invocation, permissions.limits_for(new.autonomous))
+    return Standing(invocation, permissions.limits_for(new.autonomous)), context
 
 
 def report(tx: WriteTx, caller: Caller, report: Report) -> Standing:

@@ -11,12 +11,12 @@ from pydantic_core import to_json
 from worklore import workflows
 from worklore.access import Actor, Caller
 from worklore.core.errors import InvalidInput, NotFound
-from worklore.graph import ByIds, Tx
+from worklore.graph import ByIds, Tx, WriteTx
 from worklore.invocations import limits
 from worklore.recall.focus import Focus
 from worklore.workflows import EdgeKind, Step, TaskContract, Workflow
 from worklore.workflows.reading import load_definitions, may_read
-from worklore.workflows.statements import SOURCES
+from worklore.workflows.statements import SOURCES, WORKFLOWS
 
 _CACHED_BYTES = 16_000_000
 _STEP_BYTES = 2_000
@@ -42,6 +42,12 @@ class Place(NamedTuple):
 class Descent(NamedTuple):
     ancestors: Sequence[Workflow]
     focus: Focus
+
+
+def read_ahead(tx: WriteTx, workflow: str) -> None:
+    """Start what `locate` and `trace` will ask, so that it travels with the caller's key."""
+    for statement in (WORKFLOWS, SOURCES):
+        tx.start_early(statement, ByIds(ids=[workflow]))
 
 
 def locate(

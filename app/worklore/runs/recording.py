@@ -96,14 +96,15 @@ def _recorded_before(tx: WriteTx, drafts: Mapping[str, _Draft], now: datetime) -
 
 
 def _store(tx: WriteTx, caller: Caller, drafts: Sequence[_Draft]) -> None:
-    rows = [Recorded(run=d.run, trace=d.trace, signals=signals.pack(d.run)) for d in drafts]
-    if rows:
-        tx.send(CREATE, CreateParams(rows=rows))
     by_scope: defaultdict[str, list[_Draft]] = defaultdict(list)
     for draft in drafts:
         by_scope[draft.scope.id].append(draft)
     for group in by_scope.values():
         audit.record(tx, caller, "run.record", group[0].scope, *(one.run.id for one in group))
+    # After the entries, so that the commit can follow at once.
+    rows = [Recorded(run=d.run, trace=d.trace, signals=signals.pack(d.run)) for d in drafts]
+    if rows:
+        tx.send(CREATE, CreateParams(rows=rows))
 
 
 def opening(*runs: NewRun) -> Callable[[WriteTx], None]:

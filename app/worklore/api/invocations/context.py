@@ -108,16 +108,14 @@ class AgentContext(Mirror[invocations.Context]):
         return ComposedView.of(self.model.view)
 
 
-async def assemble(info: Info, request: invocations.ContextRequest) -> invocations.Context:
-    composer, credentials = info.context.services.composer, info.context.credentials
-    context = await info.context.reading(
-        lambda tx: invocations.assemble(tx, composer, credentials, request)
-    )
+def served(
+    info: Info, request: invocations.ContextRequest, context: invocations.Context
+) -> AgentContext:
     info.context.authenticated = True
     if request.agent is None:  # else it is a preview
         info.context.services.uses.add(context.view)
     info.context.known |= {scope.id: Scope.of(scope) for scope in context.view.path}
-    return context
+    return AgentContext.of(context)
 
 
 @strawberry.type
@@ -125,4 +123,9 @@ class ContextQueries:
     @strawberry.field
     async def agent_context(self, info: Info, input: AgentContextInput) -> AgentContext:
         """Assemble what an agent should be told for a step and an input, within one budget."""
-        return AgentContext.of(await assemble(info, parse(invocations.ContextRequest, input)))
+        request = parse(invocations.ContextRequest, input)
+        composer, credentials = info.context.services.composer, info.context.credentials
+        context = await info.context.reading(
+            lambda tx: invocations.assemble(tx, composer, credentials, request)
+        )
+        return served(info, request, context)

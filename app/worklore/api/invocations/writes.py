@@ -12,7 +12,7 @@ from worklore.access import Caller
 from worklore.api.base import Mirror, field_of, given
 from worklore.api.context import Info
 from worklore.api.invocations.approvals import Approval
-from worklore.api.invocations.context import AgentContext, WorkInput, assemble
+from worklore.api.invocations.context import AgentContext, WorkInput, served
 from worklore.api.invocations.types import Invocation
 from worklore.api.runs.writes import RunCheckInput, ToolActionInput
 from worklore.core.values import parse
@@ -164,10 +164,12 @@ class WorkMutations:
     ) -> InvocationStartPayload | None:
         """Begin a piece of work, and get its context. Needs an agent's key."""
         new = parse(invocations.NewInvocation, input)
-        context = await assemble(info, new)
-        started = await info.context.write(invocations.start, new, context)
+        composer, credentials = info.context.services.composer, info.context.credentials
+        started, context = await info.context.writing(
+            lambda tx: invocations.start(tx, composer, credentials, new)
+        )
         return InvocationStartPayload(
-            invocation=Invocation.of(started), context=AgentContext.of(context)
+            invocation=Invocation.of(started), context=served(info, new, context)
         )
 
     @strawberry.mutation
