@@ -46,6 +46,11 @@ class Pipe:
             raise RuntimeError("This transaction has ended.")
         return transaction._error_handling_connection
 
+    def queue(self, cypher: str) -> None:
+        """Let a statement whose records nobody wants travel with the next."""
+        self._connection.run(cypher)
+        self._connection.discard()
+
     def send(self, cypher: str, params: dict[str, Any]) -> Records:
         """Start a statement. The list holds its records once `wait` has returned."""
         records = Records()

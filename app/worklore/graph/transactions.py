@@ -146,7 +146,7 @@ class WriteTx(Tx):
     def _start(self, statement: Statement[P, R], params: P) -> Records:
         if isinstance(statement, Write) and not self._locking:
             self._locking = True
-            self._pipe.send(_ENTER_GATE.text, {})  # see `Graph.holding_writes`
+            self._pipe.queue(_ENTER_GATE.text)  # see `Graph.holding_writes`
         return self._pipe.send(statement.text, params.model_dump())
 
     def _at_once(self, statement: Statement[P, R], params: P) -> Records:
