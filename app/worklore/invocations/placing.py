@@ -46,8 +46,8 @@ class Descent(NamedTuple):
 
 def read_ahead(tx: WriteTx, workflow: str) -> None:
     """Start what `locate` and `trace` will ask, so that it travels with the caller's key."""
-    for statement in (WORKFLOWS, SOURCES):
-        tx.start_early(statement, ByIds(ids=[workflow]))
+    tx.start_early(WORKFLOWS, ByIds(ids=[workflow]))
+    tx.start_early(SOURCES, ByIds(ids=[workflow]))
 
 
 def locate(

@@ -46,8 +46,8 @@ def request(
     if not requests:
         return []
     prints = [
-        fingerprint(caller.selves, one.kind, one.after, one.before and one.before.version_id)
-        for one in requests
+        fingerprint(caller.selves, kind, after, before.version_id if before else None)
+        for kind, _, before, after, _ in requests
     ]
     waiting = proposals.twins(tx, prints)
     opened, outdated, rows, answers = [], [], [], {}
