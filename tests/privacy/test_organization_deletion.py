@@ -89,7 +89,9 @@ def test_nothing_of_a_deleted_organization_is_left(before, story, server, graph,
     server.upkeep.run_due()
 
     after = nodes(graph)
-    left = [row for key, row in after.items() if key not in before]
+    # An earlier test's organization may have had its log sealed for the first time meanwhile.
+    earlier = {id for _, id in before if id}
+    left = [row for key, row in after.items() if key not in before and key[1] not in earlier]
     others = [row["labels"] for row in left if PLATFORM not in str(row["stored"])]
     assert others == [["KnowledgeVersion"]]  # the gift's
     assert before.keys() <= after.keys()
