@@ -17,8 +17,11 @@ pytestmark = pytest.mark.timeout(1800)
 
 SEED = 7
 # A step that a fault cuts short waits out its 2-minute lease. The long form does wait.
+# It locks before it looks, or a job that ends meanwhile would be brought back.
 HURRY = """
-    MATCH (job:Job {kind: 'actor.erase'}) WHERE job.dueAt IS NOT NULL
+    MATCH (job:Job {kind: 'actor.erase'})
+    SET job.lock = true REMOVE job.lock
+    WITH job WHERE job.dueAt IS NOT NULL
     SET job.dueAt = job.createdAt"""
 
 
