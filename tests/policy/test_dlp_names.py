@@ -1,6 +1,6 @@
 """Names and settings are stored text too."""
 
-from tests.support.api import refused
+from tests.support.api import Api, refused
 
 STORY = """
 scopes: [acme/pay]
@@ -45,3 +45,10 @@ def test_a_handle_may_be_an_address_or_a_long_number(load_world):
         )
     with refused("POLICY_VIOLATION", "name"):
         admin.call("userUpdate", user="ana", name="ana@example.com")
+
+
+def test_a_guest_whom_an_invocation_creates_is_screened_too(load_world):
+    bot = load_world(STORY).api("bot")
+    with refused("POLICY_VIOLATION"):
+        Api(bot.url, bot.secret, SECRET).call("invocationStart", "invocation { id }", limit=1)
+    assert Api(bot.url, bot.secret, "guest").call("invocationStart", "invocation { id }", limit=1)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import orjson
 
-from worklore import access, audit, policy
+from worklore import audit, policy
 from worklore.access import Caller, Credentials
 from worklore.core.errors import Forbidden
 from worklore.core.ids import new_id
@@ -31,6 +31,7 @@ from worklore.invocations.statements import (
     WithdrawParams,
 )
 from worklore.policy import Capture
+from worklore.policy.naming import admit_writer
 from worklore.recall import Composer
 from worklore.runs.capture import for_caller
 from worklore.runs.rules import require_record
@@ -50,7 +51,7 @@ def start(
     context = assemble(tx, composer, credentials, new)
     caller = context.view.caller
     if caller.newcomer:
-        caller = access.identify_writer(tx, credentials)
+        caller = admit_writer(tx, credentials)
     scope, permissions = context.view.path[0], context.permissions
     if context.agent.id != caller.actor_id:
         raise Forbidden("An invocation is an agent's own. Use that agent's key.")
