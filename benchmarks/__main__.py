@@ -2,16 +2,14 @@
 
 import argparse
 import signal
-import time
 from pathlib import Path
 
 from rich.console import Console
 
 from benchmarks.harness import Report
-from benchmarks.peers import chart, results, workload
-from benchmarks.peers.environments import CACHE, Failure
+from benchmarks.peers import chart, results, rounds, workload
+from benchmarks.peers.environments import CACHE
 from benchmarks.peers.systems import SYSTEMS
-from worklore.core.errors import StartupError
 
 
 def parse() -> argparse.Namespace:
@@ -40,16 +38,10 @@ def main() -> None:
     work = workload.build(arguments.data, workload.SIZES[arguments.size])
     kept = results.Results(arguments.results or CACHE / "results" / arguments.size, work.describe())
     kept.folder.mkdir(parents=True, exist_ok=True)
-    failures = 0
-    for name in arguments.only:
-        print(SYSTEMS[name].label(), flush=True)
-        started = time.monotonic()
-        try:
-            kept.save(name, SYSTEMS[name].measure(work, kept.folder / f"{name}.log"))
-            print(f"  done in {time.monotonic() - started:.0f} s", flush=True)
-        except (Failure, StartupError) as failure:
-            failures += 1
-            print(f"{failure}\n{name} failed; any figures for it below are from an earlier run.")
+    chosen = [system for name, system in SYSTEMS.items() if name in arguments.only]
+    measured = rounds.measure(chosen, work, kept.folder)
+    for name, figures in measured.items():
+        kept.save(name, figures)
 
     if not (rows := kept.read(SYSTEMS)):
         raise SystemExit(f"{kept.folder} has no figures for this data and size.")
@@ -61,7 +53,7 @@ def main() -> None:
 
     report = Report("Worklore against the best peer at each measure")
     results.judge(rows, report)
-    if failures:
+    if failures := len(chosen) - len(measured):
         report.add("Systems that failed", failures, at_most=0)
     if missing := [name for name in SYSTEMS if not kept.read([name])]:
         report.title += f" (not measured: {', '.join(missing)})"

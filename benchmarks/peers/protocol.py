@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 CLIENTS = 16
+WRITERS = 2
 DIMENSIONS = 384
 
 

@@ -1,16 +1,16 @@
-"""The systems, and how one of them is put through its trial."""
+"""The systems, and how one of them is started and given its orders."""
 
-import json
 import os
-import pickle
 import re
 import signal
 import subprocess
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
+from multiprocessing.connection import Connection, Pipe
 from pathlib import Path
+from typing import Any
 
 from benchmarks.harness import scratch_folder
 from benchmarks.peers import databases, environments
@@ -60,41 +60,66 @@ class System:
         wanted = (environments.REQUIREMENTS / f"{self.name}.in").read_text()
         return f"{self.title} {re.findall(r'==(.+)', wanted)[0]}"
 
-    def measure(self, workload: Workload, log: Path) -> list[Row]:
+    @contextmanager
+    def started(self, workload: Workload, log: Path) -> Iterator["Running"]:
+        """On a new database, and in a process of its own."""
         python, variables = self.install()
         model = find_files(ModelSettings(embedding_file=_FP32))
         with scratch_folder() as scratch, (self.database or nullcontext)() as url:
-            job, result = scratch / "job", scratch / "result"
             setup = Setup(
                 scratch, model.folder / model.graph, model.folder, url or "", workload.scopes
             )
-            job.write_bytes(pickle.dumps((self.adapter, setup, workload)))
-            command = [python, "-m", "benchmarks.peers.trial", job, result]
-            _run(command, variables | {"MEM0_DIR": str(scratch)}, log)
-            measured = json.loads(result.read_text())
-        role = "peer" if self.database else "worklore"
-        rows = [Row(self.label(), role, **measured["scoped"])]
+            with _trial(python, variables | {"MEM0_DIR": str(scratch)}, log) as orders:
+                running = Running(self, orders, log)
+                running.order(self.adapter, setup, workload)
+                yield running
+
+
+@dataclass(frozen=True)
+class Running:
+    system: System
+    orders: Connection
+    log: Path
+
+    def order(self, *order: object) -> Any:
+        """Take one step of `trial.Trial`, and wait until it is done."""
+        try:
+            self.orders.send(order)
+            return self.orders.recv()
+        except (EOFError, ConnectionError):
+            last = "\n".join(self.log.read_text().splitlines()[-8:])
+            raise Failure(f"{last}\nThe rest is in {self.log}.") from None
+
+    def rows(self) -> list[Row]:
+        system, measured = self.system, self.order("figures")
+        role = "peer" if system.database else "worklore"
+        rows = [Row(system.label(), role, **measured["scoped"])]
         if "unscoped" in measured:
-            rows.append(Row(f"{self.title}, unscoped", "unscoped", **measured["unscoped"]))
+            rows.append(Row(f"{system.title}, unscoped", "unscoped", **measured["unscoped"]))
         return rows
 
 
-def _run(command: Sequence[str | Path], variables: Mapping[str, str], log: Path) -> None:
-    root, environment = Path(__file__).parents[2], {**os.environ, **variables}
-    with (
-        log.open("w") as errors,
-        subprocess.Popen(
-            command, cwd=root, env=environment, stderr=errors, process_group=0
-        ) as trial,
-    ):
+@contextmanager
+def _trial(python: Path, variables: Mapping[str, str], log: Path) -> Iterator[Connection]:
+    ours, theirs = Pipe()
+    with theirs, log.open("w") as errors:
+        trial = subprocess.Popen(
+            [python, "-m", "benchmarks.peers.trial", str(theirs.fileno())],
+            cwd=Path(__file__).parents[2],
+            env={**os.environ, **variables},
+            stderr=errors,
+            pass_fds=[theirs.fileno()],
+            process_group=0,
+        )
+    with trial, ours:
         try:
+            yield ours
+            with suppress(ConnectionError):
+                ours.send(None)
             trial.wait()
         finally:
             with suppress(ProcessLookupError):  # a trial that is cut short leaves its server
                 os.killpg(trial.pid, signal.SIGTERM)
-    if trial.returncode:
-        last = "\n".join(log.read_text().splitlines()[-8:])
-        raise Failure(f"{last}\nThe rest is in {log}.")
 
 
 _ALL = (

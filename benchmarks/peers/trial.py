@@ -1,25 +1,22 @@
-"""Measure one system. This runs in the system's own environment, on the standard library alone."""
+"""One system's steps. This runs in the system's own environment, on the standard library alone."""
 
-import json
 import os
-import pickle
 import statistics
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from importlib import import_module
-from pathlib import Path
+from multiprocessing.connection import Connection
 from threading import Lock
 
-from benchmarks.peers.protocol import CLIENTS, Item, Scope, Search, Setup, Store, Unscoped
+from benchmarks.peers.protocol import CLIENTS, WRITERS, Item, Scope, Search, Store, Unscoped
 from benchmarks.peers.workload import SIBLING, VIEW, Workload
 
 BATCH = 500
-WRITERS = 2
 SERVED = 20
-IDLE_CORES = 0.15
 
 
 @dataclass
@@ -42,7 +39,7 @@ class Inspector:
 
 
 def load(store: Store, items: Mapping[Scope, Sequence[Item]]) -> float:
-    """Items written a second. Writers never share a scope, so none waits for another's lock."""
+    """The seconds that it takes. Writers never share a scope, so none waits for another's lock."""
 
     def fill(scope: Scope) -> None:
         for start in range(0, len(items[scope]), BATCH):
@@ -51,7 +48,7 @@ def load(store: Store, items: Mapping[Scope, Sequence[Item]]) -> float:
     started = time.perf_counter()
     with ThreadPoolExecutor(WRITERS) as pool:
         list(pool.map(fill, items))
-    return sum(map(len, items.values())) / (time.perf_counter() - started)
+    return time.perf_counter() - started
 
 
 def quality(store: Store, workload: Workload, inspector: Inspector) -> float:
@@ -87,19 +84,30 @@ def throughput(search: Search, queries: Iterator[str], seconds: float) -> float:
         return sum(pool.map(client, range(CLIENTS))) / (time.perf_counter() - started)
 
 
-def speed(
-    search: Search, workload: Workload, queries: Iterator[str], timed: Iterable[str]
-) -> dict[str, float]:
-    # The clients go first, so that pools are full and a JVM has compiled before the timed queries.
-    throughput(search, queries, workload.size.seconds)
-    rate = throughput(search, queries, workload.size.seconds)
-    times = []
-    for query in timed:
-        started = time.perf_counter()
-        search(query)
-        times.append((time.perf_counter() - started) * 1000)
-    p99 = statistics.quantiles(times, n=100, method="inclusive")[-1]
-    return {"median": statistics.median(times), "p99": p99, "throughput": rate}
+@dataclass
+class Timings:
+    """Of one search, gathered round by round."""
+
+    search: Search
+    inspector: Inspector
+    timed: Sequence[str]
+    rates: list[float] = field(default_factory=list)
+    times: list[float] = field(default_factory=list)
+
+    def time(self, queries: Iterable[str]) -> None:
+        for query in queries:
+            started = time.perf_counter()
+            self.search(query)
+            self.times.append((time.perf_counter() - started) * 1000)
+
+    def figures(self) -> dict[str, float]:
+        return {
+            "median": statistics.median(self.times),
+            "p99": statistics.quantiles(self.times, n=100, method="inclusive")[-1],
+            "throughput": statistics.median(self.rates),
+            "served": statistics.mean(self.inspector.answers),
+            "strays": len(self.inspector.strays),
+        }
 
 
 def refresh_statistics(url: str) -> None:
@@ -119,65 +127,67 @@ def refresh_statistics(url: str) -> None:
             driver.execute_query("CALL db.prepareForReplanning()")
 
 
-def settle(patience: float) -> None:
-    """Wait until a start or a load has no work left in the background, as Linux counts it."""
+class Trial:
+    """Its methods are the steps, in the order in which `rounds` asks for them."""
 
-    def busy_seconds() -> float:
-        user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
-        return (user + nice + system) / os.sysconf("SC_CLK_TCK")
+    def __init__(self, store: Store, database: str, workload: Workload) -> None:
+        self._store, self._database, self._workload = store, database, workload
+        self._queries = workload.more_queries()
+        self._examiner = Inspector()
+        self._writing = self._locomo = 0.0
+        visible = [item for items in workload.visible.values() for item in items]
 
-    deadline = time.monotonic() + patience
-    while time.monotonic() < deadline:
-        before = busy_seconds()
-        time.sleep(1)
-        if busy_seconds() - before < IDLE_CORES:
-            return
+        def timings(search: Search, timed: Sequence[str], inspector: Inspector) -> Timings:
+            return Timings(inspector.watch(search, visible), inspector, timed)
 
+        scoped = Inspector(strays=self._examiner.strays)
+        self._searches = {
+            "scoped": timings(lambda q: store.search(q, VIEW, SERVED), workload.timed, scoped)
+        }
+        if isinstance(store, Unscoped):
+            unasked = [f"{query}?" for query in workload.timed]
+            everything = partial(store.search_everything, limit=SERVED)
+            self._searches["unscoped"] = timings(everything, unasked, Inspector())
 
-def measure(store: Store, setup: Setup, workload: Workload) -> dict[str, dict[str, float]]:
-    """The figures of the scoped search, and of the unscoped one if the system is asked for it."""
-    # LoCoMo is scored before its turns are copied into the view, where the copies would crowd
-    # an approximate index. It then stays, as another tenant's data.
-    _say("loading LoCoMo")
-    load(store, workload.conversations)
-    refresh_statistics(setup.database)
-    _say("asking its questions")
-    examiner = Inspector()
-    locomo = quality(store, workload, examiner)
+    def examine(self) -> None:
+        """LoCoMo is scored before its turns are copied into the view, where the copies would crowd
+        an approximate index. It then stays, as another tenant's data."""
+        load(self._store, self._workload.conversations)
+        refresh_statistics(self._database)
+        self._locomo = quality(self._store, self._workload, self._examiner)
+        load(self._store, {SIBLING: self._workload.decoys})
 
-    _say("loading the view")
-    load(store, {SIBLING: workload.decoys})
-    settle(workload.size.patience)
-    writes = load(store, workload.visible)
-    refresh_statistics(setup.database)
-    settle(workload.size.patience)
-    visible = [item for items in workload.visible.values() for item in items]
-    queries = workload.more_queries()
+    def write(self, scopes: Sequence[Scope]) -> None:
+        self._writing += load(self._store, {one: self._workload.visible[one] for one in scopes})
 
-    def run(search: Search, timed: Iterable[str], strays: list[str]) -> dict[str, float]:
-        inspector = Inspector(strays=strays)
-        figures = speed(inspector.watch(search, visible), workload, queries, timed)
-        return figures | {"served": statistics.mean(inspector.answers), "strays": len(strays)}
+    def warm(self) -> None:
+        """So that pools are full, and a JVM has compiled."""
+        refresh_statistics(self._database)
+        for one in self._searches.values():
+            throughput(one.search, self._queries, self._workload.size.seconds)
 
-    _say("timing recall")
-    scoped = run(lambda q: store.search(q, VIEW, SERVED), workload.timed, examiner.strays)
-    rows = {"scoped": scoped | {"locomo": locomo, "writes": writes}}
-    if isinstance(store, Unscoped):
-        _say("timing the unscoped search")
-        unasked = [f"{query}?" for query in workload.timed]
-        rows["unscoped"] = run(lambda q: store.search_everything(q, SERVED), unasked, [])
-    return rows
+    def recall(self, round: int) -> None:
+        size = self._workload.size
+        for one in self._searches.values():
+            one.rates.append(throughput(one.search, self._queries, size.seconds / size.rounds))
+            one.time(one.timed[round :: size.rounds])
 
-
-def _say(step: str) -> None:
-    print(f"  {time.strftime('%X')} {step}", flush=True)
+    def figures(self) -> dict[str, dict[str, float]]:
+        """Of the scoped search, and of the unscoped one if the system has one."""
+        rows = {name: one.figures() for name, one in self._searches.items()}
+        writes = self._workload.size.items / self._writing
+        return rows | {"scoped": rows["scoped"] | {"locomo": self._locomo, "writes": writes}}
 
 
-def main(job: Path, result: Path) -> None:
-    adapter, setup, workload = pickle.loads(job.read_bytes())
+def main(orders: Connection) -> None:
+    adapter, setup, workload = orders.recv()
     with import_module(f"benchmarks.peers.adapters.{adapter}").connect(setup) as store:
-        result.write_text(json.dumps(measure(store, setup, workload)))
+        trial = Trial(store, setup.database, workload)
+        orders.send(None)
+        for step, *arguments in iter(orders.recv, None):
+            orders.send(getattr(trial, step)(*arguments))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), Path(sys.argv[2]))
+    os.set_inheritable(int(sys.argv[1]), False)  # or a server would hold it open after a crash
+    main(Connection(int(sys.argv[1])))

@@ -21,13 +21,14 @@ class Size:
     seconds: float  # of concurrent clients
     conversations: int | None  # the first so many of LoCoMo; None for all
     turns: int | None = None  # the first so many of each
-    patience: float = 60  # the seconds that a system gets to fall idle
+    rounds: int = 10  # that share the queries and the seconds
+    patience: float = 20  # the seconds that the machine gets to fall idle before a turn
 
 
 SIZES = {
-    "smoke": Size(items=140, queries=20, seconds=1, conversations=1, turns=60, patience=0),
-    "standard": Size(items=5_000, queries=600, seconds=7, conversations=2),
-    "whole": Size(items=5_000, queries=1_000, seconds=30, conversations=None),
+    "smoke": Size(140, queries=20, seconds=1, conversations=1, turns=60, rounds=2, patience=0),
+    "standard": Size(5_000, queries=600, seconds=10, conversations=2),
+    "whole": Size(5_000, queries=1_000, seconds=30, conversations=None),
 }
 
 

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from benchmarks.harness import Report
-from benchmarks.peers import chart, trial, workload
+from benchmarks.peers import chart, rounds, trial, workload
 from benchmarks.peers.results import Results, Row, judge
 
 ROWS = [
@@ -51,6 +51,31 @@ def test_a_store_that_leaks_is_scored_and_caught(work):
     inspector = trial.Inspector()
     assert trial.quality(Leaky(), work, inspector) == (1 + 0.5) / 2
     assert inspector.strays == ["decoy-0", "decoy-0"]
+
+
+def test_the_rounds_write_each_item_and_ask_each_timed_query_once(work):
+    class Notebook:
+        def __init__(self):
+            self.written, self.asked = [], []
+
+        def write(self, scope, items):
+            self.written += [item.id for item in items]
+
+        def search(self, query, scopes, limit):
+            self.asked.append(query)
+            return ["item-0"] if scopes == workload.VIEW else []
+
+    store = Notebook()
+    taking = trial.Trial(store, "", work)
+    for _, (step, *arguments) in rounds.steps(work.size):
+        getattr(taking, step)(*arguments)
+    assert sorted(id for id in store.written if "item" in id) == sorted(
+        f"item-{number}" for number in range(70)
+    )
+    assert sorted(query for query in store.asked if query in work.timed) == sorted(work.timed)
+    (figures,) = taking.figures().values()
+    row = Row("Notebook", "peer", **figures)
+    assert (row.served, row.strays, row.locomo) == (1, 0, 0)
 
 
 def test_each_target_is_judged_against_the_peer_that_is_best_at_it():
