@@ -1,14 +1,17 @@
 """Plain fields are read apart from the executor, and must answer exactly as it would."""
 
 import asyncio
+import weakref
 from enum import Enum
 from inspect import isawaitable
+from types import SimpleNamespace
 
 import graphql
 import pytest
 import strawberry
 
 from worklore.api.plain import PlainExecutor
+from worklore.core.collector import collector_paused
 
 
 @strawberry.enum
@@ -40,6 +43,7 @@ class Root:
     leaves: list[Leaf | None]
     promised: Leaf
     once: list[Leaf | None]
+    groves: list[list[Leaf | None] | None]
     nothing: Leaf | None = None
 
 
@@ -51,7 +55,8 @@ def answer(executor, query):
         promised = asyncio.get_running_loop().create_future()
         promised.set_result(Leaf(name="promised"))
         leaves = [Leaf(name="oak", note="old"), Leaf(name=""), Leaf(name=None), None]
-        root = Root(leaves=leaves, promised=promised, once=iter(leaves))
+        groves = [[], [Leaf(name="elm"), None, leaves[0]], None, (Leaf(name="ash"),)]
+        root = Root(leaves=leaves, promised=promised, once=iter(leaves), groves=groves)
         result = executor.build(SCHEMA, graphql.parse(query), root).execute_operation()
         return (await result if isawaitable(result) else result).formatted
 
@@ -69,10 +74,29 @@ def answer(executor, query):
         "{ leaves { note repeated later } }",
         "{ promised { name } other: promised { note @skip(if: true) } }",
         "{ once { name } }",
+        "{ leaves { note @skip(if: true) } }",
+        "{ groves { name note } }",
+        "{ groves { a: initial ... on Leaf { a: initial __typename } } }",
     ],
 )
 def test_data_and_errors_are_the_executors_own(query):
     assert answer(PlainExecutor, query) == answer(graphql.Executor, query)
+
+
+def test_a_variable_selects_fields_anew_in_each_request(operator):
+    query = "query($all: Boolean!) { viewer { __typename environment @include(if: $all) } }"
+    found = [set(operator.query(query, all=all)["viewer"]) for all in (False, True, False)]
+    assert found == [{"__typename"}, {"__typename", "environment"}, {"__typename"}]
+
+
+def test_a_finished_request_is_freed_without_the_collector():
+    query, root = graphql.parse("{ nothing { repeated } }"), SimpleNamespace(nothing=Leaf(name="a"))
+    executor = PlainExecutor.build(SCHEMA, query, root).fitted(None)
+    assert executor.execute_operation().data == {"nothing": {"repeated": "aa"}}
+    with collector_paused():
+        alive = weakref.ref(executor)
+        del executor
+        assert alive() is None
 
 
 def test_a_plain_selection_never_reaches_the_executor(monkeypatch):

@@ -77,7 +77,7 @@ async def _executor(
         )
         if isinstance(built, list):
             raise Malformed(built)  # the variables did not fit
-        return built
+        return cast(PlainExecutor, built).fitted(operation.readers)
 
     if given.variables and is_bulky(given.variables):
         await asyncio.to_thread(operation.check_lists, given.variables)

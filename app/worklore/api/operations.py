@@ -18,6 +18,7 @@ from graphql import (
     SelectionSetNode,
 )
 
+from worklore.api.plain import Readers
 from worklore.api.schema import executable
 from worklore.api.sizes import require_short_lists
 from worklore.core import limits
@@ -55,6 +56,8 @@ class Operation:
     document: DocumentNode
     definition: OperationDefinitionNode
     fields: tuple[_Field, ...]
+    readers: Readers | None
+    """For all its runs to share. None if a directive may select other fields each time."""
 
     def check_lists(self, variables: Mapping[str, Any]) -> None:
         for declared in self.definition.variable_definitions or ():
@@ -118,9 +121,8 @@ def _compile(query: str, name: str | None) -> Operation:
     if definition is None:
         raise InvalidInput("Name one of the document's operations.", field="operationName")
     root = executable.get_root_type(definition.operation)
-    return Operation(
-        document, definition, _Walk(document).fields(definition.selection_set, root, 1)
-    )
+    fields = _Walk(document).fields(definition.selection_set, root, 1)
+    return Operation(document, definition, fields, None if "@" in query else {})
 
 
 def forget_compiled() -> None:

@@ -71,12 +71,15 @@ class MeasuringExecutor(graphql.Executor[Any]):
         return self.measured(super().complete_leaf_value(kind, result))
 
     def measured(self, value: Any) -> Any:
-        if isinstance(value, str):
-            self.size += len(value)
-        elif isinstance(value, dict | list) and self.size <= limits.ANSWER_BYTES:
-            self.size += len(orjson.dumps(value))
+        if isinstance(value, (dict, list)) and self.size <= limits.ANSWER_BYTES:
+            self.grow(len(orjson.dumps(value)))
+        else:
+            self.grow(len(value) if isinstance(value, str) else 0)
+        return value
+
+    def grow(self, size: int) -> None:
+        self.size += size
         if self.size > limits.ANSWER_BYTES:
             raise LimitExceeded(
                 f"The answer is over {limits.ANSWER_BYTES:,} bytes. Lower `first`, or select less."
             )
-        return value
