@@ -37,6 +37,15 @@ def test_tenants_take_turns_however_much_each_has_queued():
     assert isinstance(failing.exception(), ZeroDivisionError)
 
 
+@pytest.mark.parametrize("linger", [0, 0.0002])
+def test_no_work_is_lost_to_a_thread_that_is_just_leaving(monkeypatch, linger):
+    monkeypatch.setattr("worklore.fairness.pool._LINGER_SECONDS", linger)
+    with FairPool(4, "test") as pool, ThreadPoolExecutor(4) as senders:
+        answers = senders.map(lambda n: submit(pool, str(n % 3), abs, -n).result(60), range(2000))
+        assert list(answers) == list(range(2000))
+    assert (pool._free, pool._lingering) == (4, [])
+
+
 def test_each_greedy_tenant_leaves_room_for_the_next():
     gate = threading.Event()
     with FairPool(16, "test") as pool:

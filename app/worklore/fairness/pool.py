@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial
+from queue import Empty, SimpleQueue
 from time import perf_counter
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -17,6 +18,7 @@ T = TypeVar("T")
 _STRANGERS = "strangers"
 """All requests whose key is yet to be checked share one tenant's part."""
 _OURSELVES = "background"
+_LINGER_SECONDS = 0.05
 
 
 class _Work(NamedTuple):
@@ -24,6 +26,14 @@ class _Work(NamedTuple):
     run: Callable[[], Any]
     future: Future[Any]
     since: float
+
+
+_Inbox = SimpleQueue[_Work]
+
+
+def _tenant() -> str:
+    call = current_call()
+    return (call.organization or _STRANGERS) if call else _OURSELVES
 
 
 class FairPool(ThreadPoolExecutor):
@@ -51,22 +61,31 @@ class FairPool(ThreadPoolExecutor):
         self._held: Counter[str] = Counter()
         self._waiting: dict[str, deque[_Work]] = {}
         """In the order of their turns."""
+        self._lingering: list[_Inbox] = []
+        """Of the threads that have just finished. The latest is asked first: it is still cached."""
         self._books = threading.Lock()
 
     def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
-        call = current_call()
-        tenant = (call.organization or _STRANGERS) if call else _OURSELVES
+        tenant = _tenant()
         run = partial(copy_context().run, fn, *args, **kwargs)
         work = _Work(tenant, run, Future(), perf_counter())
         with self._books:
             if self._shutdown:
                 raise RuntimeError(f"The {self._name} pool has been shut down.")
             if self._has_room(tenant):
-                super().submit(self._work, [work])
+                if self._lingering:
+                    self._lingering.pop().put(work)
+                else:
+                    super().submit(self._work, [work])
                 self._take(tenant)
             else:
                 self._waiting.setdefault(tenant, deque()).append(work)
         return work.future
+
+    @property
+    def busy(self) -> bool:
+        """Whether work that was submitted now, from here, would have to wait."""
+        return not self._has_room(_tenant())
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         if cancel_futures:
@@ -84,18 +103,28 @@ class FairPool(ThreadPoolExecutor):
         self._held[tenant] += 1
 
     def _work(self, first: list[_Work]) -> None:
-        # Out of its list, or the executor would hold its text for as long as the thread is busy.
-        work: _Work | None = first.pop()
-        while work:
+        inbox = _Inbox()
+        inbox.put(first.pop())  # or the executor would hold its text while the thread is busy
+        while work := self._next(inbox):
             if work.future.set_running_or_notify_cancel():
                 try:
                     work.future.set_result(work.run())
                 except BaseException as error:
                     work.future.set_exception(error)
-            if work := self._after(work.tenant):
-                metrics.queue_seconds(self._name).observe(perf_counter() - work.since)
+            self._after(work.tenant, inbox)
+            del work
 
-    def _after(self, finished: str) -> _Work | None:
+    def _next(self, inbox: _Inbox) -> _Work | None:
+        try:
+            return inbox.get(timeout=_LINGER_SECONDS)
+        except Empty:
+            with self._books:
+                if inbox not in self._lingering:
+                    return inbox.get()
+                self._lingering.remove(inbox)
+                return None
+
+    def _after(self, finished: str, inbox: _Inbox) -> None:
         """Give a thread back. That makes room for one more at most, which it then runs."""
         with self._books:
             self._free += 1
@@ -104,10 +133,12 @@ class FairPool(ThreadPoolExecutor):
                 del self._held[finished]
             tenant = min(self._waiting, key=self._held.__getitem__, default=None)
             if tenant is None or not self._has_room(tenant):
-                return None
+                self._lingering.append(inbox)
+                return
             line = self._waiting.pop(tenant)
             work = line.popleft()
             if line:
                 self._waiting[tenant] = line
             self._take(tenant)
-            return work
+        metrics.queue_seconds(self._name).observe(perf_counter() - work.since)
+        inbox.put(work)
