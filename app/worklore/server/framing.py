@@ -21,7 +21,7 @@ class BoundedHeads(HttpToolsProtocol):
     _gathered = 0
     """Bytes received since the parser last handed anything on."""
 
-    def data_received(self, data: bytes) -> None:
+    def data_received(self, data: bytes | memoryview) -> None:
         if self._gathered > limits.HEAD_BYTES:
             return
         self._gathered += len(data)
