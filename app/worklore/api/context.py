@@ -22,7 +22,7 @@ from worklore.index import Index
 from worklore.knowledge import Item
 from worklore.policy.naming import admit_writer
 from worklore.providers import Chat, Embedder
-from worklore.recall import Composer, Composition, Request, finished
+from worklore.recall import Composer, Composition, Request, serve
 from worklore.sso import SsoSettings, Tokens
 
 P = ParamSpec("P")
@@ -137,10 +137,9 @@ class Context:
 
     async def recall(self, request: Request) -> Composition:
         """Recall identifies the caller in its own one statement."""
-        composer = self.services.composer
-        draft = await self.reading(lambda tx: composer.recall(tx, self.credentials, request))
-        view = await finished(draft, self.services.readers)
-        self.services.uses.count(request, view)
+        shared = self.services
+        view = await serve(shared.composer, shared.graph, shared.readers, self.credentials, request)
+        shared.uses.count(request, view)
         self.authenticated = True
         self._caller = self._caller or view.caller
         return view

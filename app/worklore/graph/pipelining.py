@@ -71,8 +71,13 @@ def _send(connection: Any, cypher: str, params: dict[str, Any], db: str | None =
     connection.socket.__class__ = _ThriftySocket
     records = Records()
     given = {name: _Batch(v) if type(v) is list else v for name, v in params.items()}
-    connection.run(cypher, given, db=db)
-    connection.pull(n=_ALL, on_records=records.extend, on_success=records.finish)
+    # Statements return plain values, so no message needs its own empty graph to put nodes in.
+    hooks = {
+        "hydration_hooks": {},
+        "dehydration_hooks": connection.hydration_handler.dehydration_hooks,
+    }
+    connection.run(cypher, given, db=db, **hooks)
+    connection.pull(n=_ALL, on_records=records.extend, on_success=records.finish, **hooks)
     connection.send_all()
     return records
 

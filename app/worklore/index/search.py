@@ -137,9 +137,9 @@ class Corpus:
         end = len(self._passed) if last else self._starts[position + 1]
         return slice(self._starts[position], end)
 
-    def opening_vectors(self, segments: Sequence[Segment[Any]], positions: Sequence[int]) -> Floats:
+    def opening_vectors(self, segments: Sequence[Segment[Any]], positions: list[int]) -> Floats:
         """The vector of each of these items' first passage."""
-        rows = self._starts[list(positions)]
+        rows = self._starts[positions]
         owners = (np.searchsorted(self._offsets, rows, "right") - 1).tolist()
         pairs = zip(owners, rows.tolist(), strict=True)
         held = [(segments[i].codes, row - self._offsets[i]) for i, row in pairs]

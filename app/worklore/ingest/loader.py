@@ -109,8 +109,7 @@ class Loader:
             budget=1_000_000,
             limit=300,
         )
-        draft = self.graph.read(lambda tx: self.composer.recall(tx, self.credentials, request))
-        view = draft.finish()
+        view = self.graph.read(self.composer.recall(self.credentials, request).read).finish()
         served = [*(one.item for one in view.items), *(rule for rule, _ in view.guidelines)]
         return [item for item in served if not item.thread]
 

@@ -76,12 +76,13 @@ class PassageEmbedder:
     def embed_query(self, text: str) -> Query:
         text = well_formed(text)
         spans = list(islice(self._cut(text), QUERY_PASSAGES))
+        trust = self._encoder.trust(text[: spans[-1][1]])  # before the model empties the caches
         batches = self._batches([self._query_prefix + text[a:b] for a, b in spans])
         vectors = _unit(np.concatenate(self._encode_here(batches)))
         if len(spans) > 1:
             lengths = np.array([[b - a for a, b in spans]], dtype=np.float32)
             vectors = _unit(lengths @ vectors)
-        return Query(vectors[0], self._encoder.trust(text[: spans[-1][1]]))
+        return Query(vectors[0], trust)
 
     def close(self) -> None:
         self._pool.shutdown(cancel_futures=True)
@@ -118,6 +119,8 @@ def _give_way() -> None:
 
 def _unit(vectors: Vectors) -> Vectors:
     """Scale each row to length 1. A row of zeros, which has no direction, gets a neutral one."""
-    vectors = np.where(vectors.any(axis=1, keepdims=True), vectors, np.float32(1))
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    return vectors
+    squares = np.vecdot(vectors, vectors)[:, None]
+    if np.count_nonzero(squares) < len(squares):
+        return _unit(np.where(squares, vectors, np.float32(1)))
+    scaled: Vectors = vectors / np.sqrt(squares)
+    return scaled

@@ -12,7 +12,7 @@ from worklore.recall.models import (
     Served,
     Victory,
 )
-from worklore.recall.scheduling import finished
+from worklore.recall.scheduling import serve
 
 __all__ = [
     "Comparison",
@@ -27,6 +27,6 @@ __all__ = [
     "Victory",
     "ViewChange",
     "ViewChangeKind",
-    "finished",
+    "serve",
     "view_changes",
 ]

@@ -1,6 +1,8 @@
 """Recall: walk, filter and resolve precedence, and leave a draft to rank, pack and render."""
 
+from collections.abc import Callable
 from concurrent.futures import Future
+from typing import NamedTuple
 
 from worklore import access
 from worklore.access import Credentials, Standpoint
@@ -17,6 +19,13 @@ from worklore.recall.models import Request
 from worklore.recall.views import Views
 
 
+class Recall(NamedTuple):
+    read: Callable[[Tx], Draft]
+    """For no workflow, it takes one round trip if nothing changed."""
+    queued: Future[Query] | None
+    """The query, if it has to wait its turn for the model."""
+
+
 class Composer:
     def __init__(
         self, catalog: Index[Item], embedder: Embedder, reranker: Reranker | None, *, remote: bool
@@ -31,16 +40,16 @@ class Composer:
     def close(self) -> None:
         self._pool.shutdown()
 
-    def recall(self, tx: Tx, credentials: Credentials, request: Request) -> Draft:
-        """Read what belongs in the caller's context.
-
-        For no workflow, that takes one round trip if nothing changed.
-        """
-        # The model runs while Neo4j answers.
-        query = self.embed(request.query)
+    def recall(self, credentials: Credentials, request: Request) -> Recall:
         who = (credentials, request.scope, request.agent)
-        standpoint = self._standing.read(who, lambda: access.stand(tx, *who))
-        return self.draft(tx, standpoint, request, query)
+        shared = self._standing.join(who)
+        queued = self.embed(request.query) if self._pool.busy else None
+
+        def read(tx: Tx) -> Draft:
+            query = queued or self.embed(request.query)  # the model runs while Neo4j answers
+            return self.draft(tx, shared(lambda: access.stand(tx, *who)), request, query)
+
+        return Recall(read, queued)
 
     def embed(self, query: str) -> Future[Query] | None:
         return self._pool.submit(self._embedder.embed_query, query) if query else None
@@ -53,6 +62,6 @@ class Composer:
         query: Future[Query] | None,
         focus: Focus | None = None,
     ) -> Draft:
-        """The same, for a caller that has already read part of what it needs."""
+        """Read what belongs in the context of a caller who is known to stand there."""
         opened = self.views.open(tx, standpoint, request, request.as_of, focus)
         return Draft(standpoint, request, opened, query, request.as_of or tx.now(), self.reranker)

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from functools import partial
 from typing import Generic, TypeVar
 from weakref import WeakValueDictionary
 
@@ -18,6 +19,18 @@ class _Line(Generic[T]):
         self.latest: tuple[int, T] | None = None
         """The number of the last read that succeeded, and its answer."""
 
+    def read(self, too_early: int, work: Callable[[], T]) -> T:
+        """An error is never shared."""
+        if not self.turn.acquire(timeout=_PATIENCE_SECONDS):
+            return work()
+        try:
+            if not self.latest or self.latest[0] <= too_early:
+                self.begun += 1
+                self.latest = (self.begun, work())
+            return self.latest[1]
+        finally:
+            self.turn.release()
+
 
 class Convoys(Generic[T]):
     """A request takes only the answer of a read that began after it arrived.
@@ -29,17 +42,11 @@ class Convoys(Generic[T]):
         self._guard = threading.Lock()
         self._lines: WeakValueDictionary[Hashable, _Line[T]] = WeakValueDictionary()
 
-    def read(self, key: Hashable, work: Callable[[], T]) -> T:
-        """`key` must hold all that the answer depends on. An error is never shared."""
+    def join(self, key: Hashable) -> Callable[[Callable[[], T]], T]:
+        """A request has arrived. The later it calls what this returns, the more reads it can share.
+
+        `key` must hold all that the answer depends on.
+        """
         with self._guard:
             line = self._lines.setdefault(key, _Line())
-        too_early = line.begun
-        if not line.turn.acquire(timeout=_PATIENCE_SECONDS):
-            return work()
-        try:
-            if not line.latest or line.latest[0] <= too_early:
-                line.begun += 1
-                line.latest = (line.begun, work())
-            return line.latest[1]
-        finally:
-            line.turn.release()
+        return partial(line.read, line.begun)

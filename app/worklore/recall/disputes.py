@@ -44,7 +44,8 @@ def suspect(items: Sequence[Item], vectors: Floats, rank: Callable[[Item], Rank]
     """For each item, at most one dispute with the closest of those served before it."""
     places = np.arange(len(items))
     cosines = (vectors @ vectors.T) * (places[:, None] > places)
-    if cosines.max() < (ALIKE if all(item.thread for item in items) else RELATED):
+    least = ALIKE if all(item.thread for item in items) else RELATED
+    if cosines.max() < least:
         return []
     closest = (-cosines).argsort()[:, :_CANDIDATES]
     close = cosines[places[:, None], closest].tolist()
@@ -54,7 +55,7 @@ def suspect(items: Sequence[Item], vectors: Floats, rank: Callable[[Item], Rank]
     disputes = []
     for at, (item, rivals) in enumerate(zip(items, closest.tolist(), strict=True)):
         for rival, cosine in zip(rivals, close[at], strict=True):
-            if cosine < RELATED:
+            if cosine < least:
                 break
             other = items[rival]
             if item.text == other.text or (item.thread and other.thread and cosine < ALIKE):

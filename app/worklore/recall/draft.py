@@ -1,6 +1,6 @@
 """The half of a recall that needs no graph: rank, pack and render."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from concurrent.futures import Future
 from dataclasses import dataclass
 from datetime import datetime
@@ -70,15 +70,15 @@ def _served(
             found.append(Victory(loser, hider, overlap, rule))
         return found
 
-    def served(position: int) -> Served:
-        item, score = stack[position], rounded(scores.total[position])
-        explain = partial(scores.parts, position)
+    def served(position: int, item: Item) -> Served:
+        score, explain = rounded(scores.total[position]), partial(scores.parts, position)
         return Served(item, score, stack.distance(item), victories(position), explain)
 
     budget = request.budget_for(standpoint.viewer)
     packer = Packer(scores.total, view.created, view.tokens, render)
     packer.pack(view.pinned, view.others, budget, request.limit)
-    found = _disputes(stack, view, [line.position for line in packer.lines])
+    chosen = {line.position: stack[line.position] for line in packer.lines}
+    found = _disputes(stack, view, chosen)
     notes = [(max(one.winner, one.loser), rendering.note(one)) for one in found]
     block, tokens = packer.block(notes, budget)
 
@@ -90,7 +90,7 @@ def _served(
         prompt=rendering.guidelines([(path_of(rule), rule) for rule, _ in guidelines]) + block,
         tokens=tokens,
         guidelines=guidelines,
-        items=[served(line.position) for line in packer.lines],
+        items=[served(line.position, chosen[line.position]) for line in packer.lines],
         disputes=[one for one in found if max(one.winner, one.loser) < len(packer.lines)],
         omitted=unserved | packer.omitted,
         near_misses=[
@@ -100,16 +100,16 @@ def _served(
     )
 
 
-def _disputes(stack: Stack, view: View, positions: Sequence[int]) -> list[Dispute]:
-    if len(positions) < 2:
+def _disputes(stack: Stack, view: View, chosen: Mapping[int, Item]) -> list[Dispute]:
+    if len(chosen) < 2:
         return []
-    place = {position: index for index, position in enumerate(positions)}
+    place = {position: index for index, position in enumerate(chosen)}
     certain = [
         Dispute(place[reviewed], place[memory], certain=True)
         for memory, reviewed in view.deferring
         if memory in place and reviewed in place
     ]
-    vectors = view.corpus.opening_vectors(stack.segments, positions)
-    suspected = disputes.suspect([stack[position] for position in positions], vectors, stack.rank)
+    vectors = view.corpus.opening_vectors(stack.segments, list(chosen))
+    suspected = disputes.suspect(list(chosen.values()), vectors, stack.rank)
     settled = {dispute[:2] for dispute in certain}
     return certain + [dispute for dispute in suspected if dispute[:2] not in settled]

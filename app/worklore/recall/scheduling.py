@@ -1,4 +1,4 @@
-"""Where the last part of a served recall runs.
+"""When and where each part of a served recall runs.
 
 Ranking lets go of the interpreter dozens of times, and threads that rank side by side spend half
 their time handing it over. So light work is done on the event loop, one recall after another.
@@ -7,14 +7,29 @@ their time handing it over. So light work is done on the event loop, one recall 
 import asyncio
 from concurrent.futures import Executor
 
+from worklore.access import Credentials
+from worklore.graph import Graph
+from worklore.recall.composer import Composer
 from worklore.recall.draft import Draft
-from worklore.recall.models import Composition
+from worklore.recall.models import Composition, Request
 
 # Within these, ranking and packing take a few milliseconds at most.
 _PASSAGES, _ITEMS, _QUERY_CHARACTERS = 16_000, 50, 500
 
 
-async def finished(draft: Draft, threads: Executor) -> Composition:
+async def serve(
+    composer: Composer, graph: Graph, threads: Executor, credentials: Credentials, request: Request
+) -> Composition:
+    recall = composer.recall(credentials, request)
+    # One that must wait for the model anyway reads afterwards. A single read then serves all of
+    # the caller's requests that arrived in the meantime.
+    if recall.queued:
+        await asyncio.wrap_future(recall.queued)
+    draft = await asyncio.get_running_loop().run_in_executor(threads, graph.read, recall.read)
+    return await _finished(draft, threads)
+
+
+async def _finished(draft: Draft, threads: Executor) -> Composition:
     if not draft.opened:
         return draft.finish()
     (stack, view), request = draft.opened, draft.request

@@ -1,0 +1,86 @@
+"""Recalls that wait for the model. Events hold them here, so no test depends on speed."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+
+from tests.limits.test_rates import STORY
+from tests.server.test_workers import until
+from tests.support.api import refused
+
+
+@pytest.fixture
+def world(load_world):
+    world = load_world(STORY)
+    world.api("ana").remember(scope=world.path("acme/ops"), text="Lunch is at noon.")
+    return world
+
+
+@pytest.fixture
+def recall(world):
+    def ask(api):
+        return api.call("recall", "prompt", scope=world.path("acme/ops"), query="lunch")["prompt"]
+
+    ask(world.api("ana"))
+    return ask
+
+
+@pytest.fixture
+def queueing(world, recall, server, monkeypatch, statements):
+    """Within the block, Bob has all of the tenant's turns at the model, and others queue."""
+    gate, embedder = threading.Event(), server.services.embedder
+    pool, embed, held = server.services.composer._pool, embedder.embed_query, []
+
+    def hanging(query):
+        held.append(query)
+        gate.wait()
+        return embed(query)
+
+    @contextmanager
+    def queue():
+        turns = pool._max_workers // 2
+        monkeypatch.setattr(embedder, "embed_query", hanging)
+        with ThreadPoolExecutor(turns + 8) as senders:
+
+            def send(api):
+                before = sum(map(len, list(pool._waiting.values())))
+                answer = senders.submit(recall, api)
+                until(lambda: sum(map(len, list(pool._waiting.values()))) > before)
+                return answer
+
+            try:
+                for turn in range(turns):
+                    senders.submit(recall, world.api("bob"))
+                    until(lambda: len(held) > turn)  # noqa: B023
+                until(lambda: not server.services.readers._held)
+                statements.clear()
+                yield send
+            finally:
+                gate.set()
+
+    return queue
+
+
+def test_a_callers_queued_recalls_share_one_read(world, queueing, statements, monkeypatch):
+    monkeypatch.setattr("worklore.recall.convoys._PATIENCE_SECONDS", 100)
+    with queueing() as send:
+        answers = [send(world.api("ana")) for _ in range(6)]
+    assert all("noon" in answer.result() for answer in answers)
+    assert statements == ["access/identify"]
+
+
+def test_a_queued_recall_sees_all_that_was_done_before_it_arrived(world, queueing):
+    ana, admin = world.api("ana"), world.api("acme")
+    key = admin.call("keyCreate", "secret key { id }", actor="ana")
+    spare = type(ana)(ana.url, key["secret"])
+    spare.call("viewer")
+    with queueing() as send:
+        send(ana), send(spare)
+        ana.remember(scope=world.path("acme/ops"), text="Lunch is soup.")
+        admin.call("keyRevoke", id=key["key"]["id"])
+        written, revoked = send(ana), send(spare)
+    assert "soup" in written.result()
+    with refused("UNAUTHENTICATED"):
+        revoked.result()
