@@ -39,9 +39,7 @@ def main() -> None:
     kept = results.Results(arguments.results or CACHE / "results" / arguments.size, work.describe())
     kept.folder.mkdir(parents=True, exist_ok=True)
     chosen = [system for name, system in SYSTEMS.items() if name in arguments.only]
-    measured = rounds.measure(chosen, work, kept.folder)
-    for name, figures in measured.items():
-        kept.save(name, figures)
+    failures = rounds.measure(chosen, work, kept)
 
     if not (rows := kept.read(SYSTEMS)):
         raise SystemExit(f"{kept.folder} has no figures for this data and size.")
@@ -53,7 +51,7 @@ def main() -> None:
 
     report = Report("Worklore against the best peer at each measure")
     results.judge(rows, report)
-    if failures := len(chosen) - len(measured):
+    if failures:
         report.add("Systems that failed", failures, at_most=0)
     if missing := [name for name in SYSTEMS if not kept.read([name])]:
         report.title += f" (not measured: {', '.join(missing)})"

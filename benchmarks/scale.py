@@ -24,7 +24,7 @@ from typing import Any
 
 from benchmarks.harness import Caller, Report, Server, scratch_folder, serving, timed
 from benchmarks.recall import ITEMS, LEVELS, RECALL, corpus, load
-from benchmarks.scale_clients import CLIENTS, bulk_load, crowd
+from benchmarks.scale_clients import CLIENTS, Crowd, bulk_load, crowd
 from benchmarks.scale_data import Filler, beside, graph_of, private, shared
 from worklore import knowledge
 from worklore.providers import ModelSettings, open_embedder
@@ -34,7 +34,7 @@ FLAT, NO_CLIFF = 1.15, 2
 TURN, TURNS = 25, 12
 WARM_UP = 1_500
 """Recalls, after which the JVM has compiled what they use."""
-CROWD_SECONDS = 6
+CROWD_SECONDS, CROWD_TURNS = 1.5, 7
 SMALL_CEILING = 32  # megabytes
 
 Ask = Callable[[str], object]
@@ -57,7 +57,7 @@ class Bench:
         self.report = Progress("Recall over HTTP as data and traffic grow")
         self.items, self._questions = corpus(folder)
         self._fraction, self._stack, self._asked = fraction, stack, count()
-        self.small, _, self.reference = self._loaded()
+        self.small, self.admin, self.reference = self._loaded()
 
     def _loaded(self) -> tuple[Server, Caller, Caller]:
         server = self._stack.enter_context(serving(self._stack.enter_context(scratch_folder())))
@@ -127,24 +127,37 @@ class Bench:
 
 def clients(bench: Bench) -> None:
     server, key, add = bench.small, bench.reference.key, bench.report.add
-    for workers in sorted({1, os.cpu_count() or 1}):
-        with ExitStack() as stack:
-            url = server.url
-            if workers > 1:
-                more = beside(server) | {"WORKLORE_WORKERS": str(workers)}
-                url = stack.enter_context(serving(server.folder, **more)).url
-            crowd(url, key, bench.question, 2)
-            alone = crowd(url, key, bench.question, CROWD_SECONDS)
-            writer = Caller(url, server.organization(f"bulk{workers}").key)
-            with bulk_load(writer, f"bulk{workers}", bench.items) as rate:
-                crowd(url, key, bench.question, 1)
-                loaded = crowd(url, key, bench.question, CROWD_SECONDS)
+    cores, own = os.cpu_count() or 1, [bench.admin.as_actor("agent").key for _ in range(CLIENTS)]
+    with serving(server.folder, **beside(server), WORKLORE_WORKERS=str(cores)) as several:
+        setups = {
+            "one worker": (server.url, [key]),
+            f"--workers {cores}": (several.url, [key]),
+            "one worker, a key each": (server.url, own),
+            f"--workers {cores}, a key each": (several.url, own),
+        }
+        laps = [
+            [crowd(*setup, bench.question, CROWD_SECONDS) for setup in setups.values()]
+            for _ in range(1 + CROWD_TURNS)
+        ]
+        typical = [Crowd.typical(turns) for turns in zip(*laps[1:], strict=True)]
+        for name, found in zip(setups, typical, strict=True):
+            add(f"{CLIENTS} clients, {name}", found.rate, "a second")
+            add("  median", found.median, "ms")
+            add("  p99", found.p99, "ms")
+            add("  cores in use, by clients, server and Neo4j", found.cores)
+        add(f"--workers {cores} over one", typical[1].rate / typical[0].rate, "times", at_least=1)
+
+        for number, name in enumerate(list(setups)[:2]):
+            url, keys = setups[name]
+            alone = crowd(url, keys, bench.question, 3 * CROWD_SECONDS)
+            writer = Caller(url, server.organization(f"bulk{number}").key)
+            with bulk_load(writer, f"bulk{number}", bench.items) as rate:
+                crowd(url, keys, bench.question, 1)
+                loaded = crowd(url, keys, bench.question, 3 * CROWD_SECONDS)
                 written = rate()
-        add(f"{CLIENTS} clients, --workers {workers}", alone.rate, "a second")
-        add("  median", alone.median, "ms")
-        add("  p99", alone.p99, "ms")
-        add("  median beside a bulk load", loaded.median / alone.median, "times", at_most=3)
-        add("  which wrote", written, "a second", at_least=1)
+            slower = loaded.median / alone.median
+            add(f"Their median beside a bulk load, {name}", slower, "times", at_most=3)
+            add("  which wrote", written, "a second", at_least=1)
 
 
 def hidden(bench: Bench) -> None:

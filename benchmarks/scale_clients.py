@@ -6,8 +6,10 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from itertools import count
+from itertools import count, cycle, islice
 from typing import Any, NamedTuple
+
+import psutil
 
 from benchmarks.harness import Caller, timed
 from benchmarks.recall import RECALL
@@ -21,21 +23,29 @@ class Crowd(NamedTuple):
     rate: float
     median: float
     p99: float
+    cores: float
+    """How many of the machine's were busy."""
+
+    @classmethod
+    def typical(cls, turns: Sequence["Crowd"]) -> "Crowd":
+        return cls(*map(statistics.median, zip(*turns, strict=True)))
 
 
-def crowd(url: str, key: str, question: Callable[[], str], seconds: float) -> Crowd:
+def crowd(url: str, keys: Sequence[str], question: Callable[[], str], seconds: float) -> Crowd:
+    psutil.cpu_percent(percpu=True)  # the next call measures from here
     started = time.perf_counter()
 
-    def client(_: int) -> list[float]:
+    def client(key: str) -> list[float]:
         caller, times = Caller(url, key), []
         while time.perf_counter() < started + seconds:
             times += timed(lambda query: caller.ask(RECALL, query=query), [question()])
         return times
 
     with ThreadPoolExecutor(CLIENTS) as pool:
-        times = [one for some in pool.map(client, range(CLIENTS)) for one in some]
+        times = [one for some in pool.map(client, islice(cycle(keys), CLIENTS)) for one in some]
     rate = len(times) / (time.perf_counter() - started)
-    return Crowd(rate, statistics.median(times), statistics.quantiles(times, n=100)[-1])
+    p99, cores = statistics.quantiles(times, n=100)[-1], sum(psutil.cpu_percent(percpu=True)) / 100
+    return Crowd(rate, statistics.median(times), p99, cores)
 
 
 @contextmanager

@@ -1,15 +1,15 @@
 """The systems take short turns, so that a slow spell of the machine falls on all of them alike."""
 
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
 import psutil
 
 from benchmarks.peers.environments import Failure
 from benchmarks.peers.protocol import WRITERS
-from benchmarks.peers.results import Row
+from benchmarks.peers.results import Results
 from benchmarks.peers.systems import Running, System
 from benchmarks.peers.workload import VIEW, Size, Workload
 from worklore.core.errors import StartupError
@@ -29,8 +29,8 @@ def steps(size: Size) -> Iterator[tuple[str, tuple[object, ...]]]:
         yield f"timing recall, round {round + 1} of {size.rounds}", ("recall", round)
 
 
-def measure(systems: Sequence[System], workload: Workload, logs: Path) -> dict[str, list[Row]]:
-    """By name, the figures of each system that took every step."""
+def measure(systems: Sequence[System], workload: Workload, results: Results) -> int:
+    """Save the figures of each system that takes every step. Returns how many did not."""
     running: dict[str, Running] = {}
 
     @contextmanager
@@ -45,23 +45,29 @@ def measure(systems: Sequence[System], workload: Workload, logs: Path) -> dict[s
         for system in systems:
             _say(f"starting {system.label()}")
             with dropping(system.name):
-                log = logs / f"{system.name}.log"
+                log = results.folder / f"{system.name}.log"
                 running[system.name] = started.enter_context(system.started(workload, log))
-        for title, order in steps(workload.size):
+        for number, (title, order) in enumerate(steps(workload.size)):
             if running:
                 _say(title)
-            for name, one in list(running.items()):
+            turns = deque(running.items())
+            turns.rotate(number)
+            for name, one in turns:
                 _settle(workload.size.patience)
                 with dropping(name):
                     one.order(*order)
-        return {name: one.rows() for name, one in running.items()}
+        for name, one in list(running.items()):
+            with dropping(name):
+                results.save(name, one.rows())
+    return len(systems) - len(running)
 
 
 def _settle(patience: float) -> None:
     """Wait until no system has work left in the background."""
     deadline = time.monotonic() + patience
-    while time.monotonic() < deadline:
-        if sum(psutil.cpu_percent(_GLANCE_SECONDS, percpu=True)) < 100 * IDLE_CORES:
+    while patience and sum(psutil.cpu_percent(_GLANCE_SECONDS, percpu=True)) > 100 * IDLE_CORES:
+        if time.monotonic() > deadline:
+            _say("  the machine is still busy, which slows the next turn")
             return
 
 

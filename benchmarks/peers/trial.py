@@ -67,13 +67,16 @@ def quality(store: Store, workload: Workload, inspector: Inspector) -> float:
         return statistics.mean(shares)
 
 
-def throughput(search: Search, queries: Iterator[str], seconds: float) -> float:
-    """Answers a second, when each client asks again as soon as it is answered."""
+def throughput(search: Search, queries: Iterator[str], seconds: float, fewest: int) -> float:
+    """Answers a second, when each client asks again as soon as it is answered.
+
+    A slow system goes on until each has had `fewest`, or starting and stopping would be most of it.
+    """
     started, lock = time.perf_counter(), Lock()
 
     def client(_: int) -> int:
         answered = 0
-        while time.perf_counter() - started < seconds:
+        while answered < fewest or time.perf_counter() - started < seconds:
             with lock:
                 query = next(queries)
             search(query)
@@ -164,12 +167,13 @@ class Trial:
         """So that pools are full, and a JVM has compiled."""
         refresh_statistics(self._database)
         for one in self._searches.values():
-            throughput(one.search, self._queries, self._workload.size.seconds)
+            throughput(one.search, self._queries, self._workload.size.seconds, 1)
 
     def recall(self, round: int) -> None:
         size = self._workload.size
         for one in self._searches.values():
-            one.rates.append(throughput(one.search, self._queries, size.seconds / size.rounds))
+            seconds = size.seconds / size.rounds
+            one.rates.append(throughput(one.search, self._queries, seconds, size.answers))
             one.time(one.timed[round :: size.rounds])
 
     def figures(self) -> dict[str, dict[str, float]]:

@@ -22,11 +22,14 @@ class Size:
     conversations: int | None  # the first so many of LoCoMo; None for all
     turns: int | None = None  # the first so many of each
     rounds: int = 10  # that share the queries and the seconds
+    answers: int = 8  # the fewest that each concurrent client waits for in a round
     patience: float = 20  # the seconds that the machine gets to fall idle before a turn
 
 
 SIZES = {
-    "smoke": Size(140, queries=20, seconds=1, conversations=1, turns=60, rounds=2, patience=0),
+    "smoke": Size(
+        140, queries=20, seconds=1, conversations=1, turns=60, rounds=2, answers=1, patience=0
+    ),
     "standard": Size(5_000, queries=600, seconds=10, conversations=2),
     "whole": Size(5_000, queries=1_000, seconds=30, conversations=None),
 }
@@ -61,7 +64,8 @@ class Workload:
         turns = sum(map(len, self.conversations.values()))
         return (
             f"{self.size.items:,} visible items over {len(VIEW)} scopes, and "
-            f"{turns + len(self.decoys):,} hidden; {len(self.timed):,} timed queries. "
+            f"{turns + len(self.decoys):,} hidden; {len(self.timed):,} timed queries in "
+            f"{self.size.rounds} rounds. "
             f"LoCoMo: {len(self.questions):,} questions on {turns:,} turns."
         )
 

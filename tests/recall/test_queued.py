@@ -3,12 +3,15 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 
 import pytest
 
 from tests.limits.test_rates import STORY
 from tests.server.test_workers import until
 from tests.support.api import refused
+from worklore.access import Credentials
+from worklore.recall import Request
 
 
 @pytest.fixture
@@ -30,6 +33,7 @@ def recall(world):
 @pytest.fixture
 def queueing(world, recall, server, monkeypatch, statements):
     """Within the block, Bob has all of the tenant's turns at the model, and others queue."""
+    monkeypatch.setattr("worklore.recall.scheduling._UNCHECKED_SECONDS", 100)
     gate, embedder = threading.Event(), server.services.embedder
     pool, embed, held = server.services.composer._pool, embedder.embed_query, []
 
@@ -74,7 +78,7 @@ def test_a_callers_queued_recalls_share_one_read(world, queueing, statements, mo
 def test_a_queued_recall_sees_all_that_was_done_before_it_arrived(world, queueing):
     ana, admin = world.api("ana"), world.api("acme")
     key = admin.call("keyCreate", "secret key { id }", actor="ana")
-    spare = type(ana)(ana.url, key["secret"])
+    spare = replace(ana, secret=key["secret"])
     spare.call("viewer")
     with queueing() as send:
         send(ana), send(spare)
@@ -84,3 +88,25 @@ def test_a_queued_recall_sees_all_that_was_done_before_it_arrived(world, queuein
     assert "soup" in written.result()
     with refused("UNAUTHENTICATED"):
         revoked.result()
+
+
+def test_a_revoked_key_is_refused_before_its_turn_comes(world, recall, queueing, monkeypatch):
+    key = world.api("acme").call("keyCreate", "secret key { id }", actor="ana")
+    spare = replace(world.api("ana"), secret=key["secret"])
+    spare.call("viewer")
+    world.api("acme").call("keyRevoke", id=key["key"]["id"])
+    with queueing(), refused("UNAUTHENTICATED"):
+        monkeypatch.setattr("worklore.recall.scheduling._UNCHECKED_SECONDS", 0.01)
+        recall(spare)
+
+
+def test_a_shared_read_never_serves_what_was_written_after_a_revocation(world, recall, server):
+    key = world.api("acme").call("keyCreate", "secret key { id }", actor="ana")
+    request = Request(scope=world.path("acme/ops"), query="lunch")
+    graph, composer = server.services.graph, server.services.composer
+    first, last = (composer.recall(Credentials.of(key["secret"]), request) for _ in range(2))
+    graph.read(first.read)
+    world.api("acme").call("keyRevoke", id=key["key"]["id"])
+    world.api("bob").remember(scope=world.path("acme/ops"), text="Lunch is soup.")
+    assert "soup" in recall(world.api("bob"))
+    assert [one.item.text for one in graph.read(last.read).finish().items] == ["Lunch is at noon."]

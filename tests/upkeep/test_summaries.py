@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from worklore.core.errors import InvalidInput, LimitExceeded, Unavailable
-from worklore.gate.upkeep.summaries import SOURCES, Sentence, extract, write
+from worklore.gate.upkeep.summaries import SOURCES, Sentence, extract, require_sources, write
 from worklore.providers import count_tokens
 
 TEXTS = [
@@ -54,9 +54,9 @@ def test_what_cannot_be_summarized_is_refused():
     with pytest.raises(InvalidInput, match="at least 7 tokens"):
         extract(TEXTS[3:], VECTORS[3:], 2)
     with pytest.raises(InvalidInput, match="nothing"):
-        extract([], VECTORS[:0], 100)
+        require_sources([])
     with pytest.raises(LimitExceeded):
-        write(Scripted(), ["a"] * (SOURCES + 1), 100)
+        require_sources(["a"] * (SOURCES + 1))
 
 
 def test_a_models_lines_are_kept_only_with_sound_citations_and_figures():

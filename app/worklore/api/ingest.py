@@ -179,12 +179,8 @@ class IngestCounts(Mirror[Counts]):
 class IngestPayload(IngestCounts):
     """The result of `ingest`."""
 
-    notes_: strawberry.Private[list[str]]
-
-    @strawberry.field
-    def notes(self) -> list[str]:
-        """What was left out on purpose, such as a title above the header."""
-        return self.notes_
+    notes: list[str]
+    """What was left out on purpose, such as a title above the header."""
 
 
 @strawberry.type
@@ -215,7 +211,7 @@ class IngestMutations:
         items. If that is interrupted, send it again: nothing is stored twice."""
         counts, notes = await _loading(info, lambda it: it.upload(parse(ingest.Upload, input)))
         payload = IngestPayload.of(counts)
-        payload.notes_ = notes
+        payload.notes = notes
         return payload
 
     @strawberry.mutation

@@ -15,7 +15,6 @@ import graphql
 from graphql import GraphQLList, GraphQLNonNull, GraphQLObjectType
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 
-from worklore.api.base import Mirror
 from worklore.api.sizes import MeasuringExecutor
 
 Reader = Callable[[Sequence[Any], MeasuringExecutor], Sequence[Any]]
@@ -153,9 +152,7 @@ def _getters(parent: GraphQLObjectType) -> dict[str, Callable[[Any], Any]]:
         if not declared or declared.extensions or field.args:
             continue
         if not (resolver := declared.base_resolver):
-            own = parent.extensions[GraphQLCoreConverter.DEFINITION_BACKREF].origin
-            mirrored = issubclass(own, Mirror) and not hasattr(own, declared.python_name)
-            getters[name] = attrgetter(f"{'model.' if mirrored else ''}{declared.python_name}")
+            getters[name] = attrgetter(declared.python_name)
         elif resolver.self_parameter and not (resolver.info_parameter or resolver.is_async):
             getters[name] = resolver.wrapped_func
     return getters

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from functools import partial
-from queue import Empty, SimpleQueue
 from time import perf_counter
 from typing import Any, NamedTuple, ParamSpec, TypeVar
 
@@ -28,7 +27,20 @@ class _Work(NamedTuple):
     since: float
 
 
-_Inbox = SimpleQueue[_Work]
+class _Inbox:
+    """Holds one thread's next work. `SimpleQueue` can miss its time-out, and `Queue` is slow."""
+
+    def __init__(self) -> None:
+        self._work: list[_Work] = []
+        self._empty = threading.Lock()
+        self._empty.acquire()
+
+    def put(self, work: _Work) -> None:
+        self._work.append(work)
+        self._empty.release()
+
+    def take(self, seconds: float) -> _Work | None:
+        return self._work.pop() if self._empty.acquire(timeout=seconds) else None
 
 
 def _tenant() -> str:
@@ -115,14 +127,12 @@ class FairPool(ThreadPoolExecutor):
             del work
 
     def _next(self, inbox: _Inbox) -> _Work | None:
-        try:
-            return inbox.get(timeout=_LINGER_SECONDS)
-        except Empty:
-            with self._books:
-                if inbox not in self._lingering:
-                    return inbox.get()
+        if work := inbox.take(_LINGER_SECONDS):
+            return work
+        with self._books:
+            if inbox in self._lingering:
                 self._lingering.remove(inbox)
-                return None
+            return inbox.take(0)  # it may have been given more just now
 
     def _after(self, finished: str, inbox: _Inbox) -> None:
         """Give a thread back. That makes room for one more at most, which it then runs."""

@@ -6,6 +6,7 @@ their time handing it over. So light work is done on the event loop, one recall 
 
 import asyncio
 from concurrent.futures import Executor
+from contextlib import suppress
 
 from worklore.access import Credentials
 from worklore.graph import Graph
@@ -15,6 +16,8 @@ from worklore.recall.models import Composition, Request
 
 # Within these, ranking and packing take a few milliseconds at most.
 _PASSAGES, _ITEMS, _QUERY_CHARACTERS = 16_000, 50, 500
+_UNCHECKED_SECONDS = 0.1
+"""For no longer than this can a key that has been revoked go on filling the model's queue."""
 
 
 async def serve(
@@ -24,7 +27,9 @@ async def serve(
     # One that must wait for the model anyway reads afterwards. A single read then serves all of
     # the caller's requests that arrived in the meantime.
     if recall.queued:
-        await asyncio.wrap_future(recall.queued)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_UNCHECKED_SECONDS):
+                await asyncio.shield(asyncio.wrap_future(recall.queued))
     draft = await asyncio.get_running_loop().run_in_executor(threads, graph.read, recall.read)
     return await _finished(draft, threads)
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from worklore import access, audit, policy
-from worklore.access import Caller, Partition, Scope
+from worklore.access import Caller, Scope
 from worklore.core.errors import InvalidInput, LimitExceeded, NotFound, within
 from worklore.core.ids import new_id
 from worklore.graph import ByIds, Tx, WriteTx
@@ -126,7 +126,7 @@ def _look_up(tx: Tx, caller: Caller, runs: Collection[NewRun]) -> _Known:
     scopes = {scope.id: scope for _, path in found.paths for scope in path}
     paths = {ref: sorted(path, key=lambda scope: -len(scope.lineage)) for ref, path in found.paths}
     cited = {partition for _, partition in (*found.versions, *found.guidelines)}
-    readable = _readable(tx, caller, cited, scopes)
+    readable = access.readable(tx, caller, cited, scopes.values())
     return _Known(
         {ref: path for ref, path in paths.items() if access.may_see(caller, path[0])},
         {id for id, partition in found.versions if partition in readable},
@@ -137,19 +137,6 @@ def _look_up(tx: Tx, caller: Caller, runs: Collection[NewRun]) -> _Known:
             if may_read_workflow(caller, at.environment, at.scope)
         },
     )
-
-
-def _readable(
-    tx: Tx, caller: Caller, partitions: set[Partition], scopes: Mapping[str, Scope]
-) -> set[Partition]:
-    """What a recall at the run's scope served is decided from what is at hand, with no read."""
-    plain = {
-        partition
-        for partition in partitions
-        if (scope := scopes.get(partition.scope))
-        and access.may_read(caller, partition, scope, None)
-    }
-    return plain | access.readable(tx, caller, partitions - plain).keys()
 
 
 def _draft(caller: Caller, new: NewRun, known: _Known, now: datetime) -> _Draft:

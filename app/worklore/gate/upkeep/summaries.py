@@ -69,7 +69,6 @@ def extract(texts: Sequence[str], vectors: Vectors, budget: int) -> Summary:
     `vectors` has a unit row for each text. The next sentence chosen is the one that adds most to
     what is covered for its length, favouring central sources, figures and negations.
     """
-    require_sources(texts)
     candidates = _distinct_sentences(texts)
     centrality = 1 + (vectors @ vectors.mean(axis=0)).clip(0)
     topics = [_topics(sentence.text) for sentence in candidates]
@@ -110,7 +109,6 @@ def extract(texts: Sequence[str], vectors: Vectors, budget: int) -> Summary:
 
 def write(chat: Chat, texts: Sequence[str], budget: int) -> Summary:
     """The model's summary, less any line that its cited sources visibly do not support."""
-    require_sources(texts)
     quoted = ({"source": number, "text": text} for number, text in enumerate(texts, 1))
     prompt = b"\n".join(map(orjson.dumps, quoted)).decode()
     if count_tokens(prompt) > MODEL_TOKENS:
@@ -132,6 +130,7 @@ def write(chat: Chat, texts: Sequence[str], budget: int) -> Summary:
 
 
 def require_sources(texts: Sequence[str]) -> None:
+    """What both `extract` and `write` expect of their texts."""
     if not any(text.strip() for text in texts):
         raise InvalidInput("There is nothing to summarize. Name at least one item.")
     size = limits.BATCH_TEXT_BYTES

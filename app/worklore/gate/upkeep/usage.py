@@ -3,12 +3,11 @@
 import logging
 import threading
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 
+from worklore import jobs
 from worklore.gate.upkeep.statements import COUNT_USES, Use, UsesParams
 from worklore.graph import Graph
-from worklore.jobs.worker import THREAD
 from worklore.recall import Composition, Request
 
 log = logging.getLogger(__name__)
@@ -17,7 +16,6 @@ FLUSH_SECONDS = 30
 HELD = 500_000
 """Items counted between two flushes. Only an outage of the database could fill it."""
 _BATCH = 200
-_STOP_SECONDS = 5
 
 
 class UseCounter:
@@ -58,19 +56,5 @@ class UseCounter:
     def _store(self, uses: list[Use]) -> None:
         self._graph.write(lambda tx: tx.run(COUNT_USES, UsesParams(uses=uses)))
 
-    @contextmanager
-    def started(self) -> Iterator[None]:
-        stopping = threading.Event()
-
-        def work() -> None:
-            while not stopping.wait(FLUSH_SECONDS):
-                self.flush()
-            self.flush()
-
-        thread = threading.Thread(target=work, name=THREAD, daemon=True)
-        thread.start()
-        try:
-            yield
-        finally:
-            stopping.set()
-            thread.join(_STOP_SECONDS)
+    def started(self) -> AbstractContextManager[None]:
+        return jobs.every(FLUSH_SECONDS, self.flush, "Counting uses", last_round=True)
