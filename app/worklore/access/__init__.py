@@ -110,6 +110,7 @@ from worklore.access.tree import (
     lock_organization,
     organizations,
     subtree,
+    subtree_page,
     update_scope,
 )
 
@@ -203,6 +204,7 @@ __all__ = [
     "set_sign_on",
     "stand",
     "subtree",
+    "subtree_page",
     "update_agent",
     "update_key",
     "update_scope",

@@ -28,9 +28,9 @@ from worklore.access.models import (
 )
 from worklore.access.roles import require_another_admin
 from worklore.access.statements import (
-    AGENT_IDS,
     CHANGE_ACTOR,
     CREATE_ACTOR,
+    HOMES,
     SET_HOME,
     USERS,
     ChangeParams,
@@ -256,9 +256,8 @@ def users(tx: Tx, caller: Caller, guests: bool, paging: Paging) -> Page[Actor]:
 
 def agents(tx: Tx, caller: Caller, paging: Paging) -> Page[Actor]:
     """The agents that live where the caller may stand."""
-    ids = tx.all(AGENT_IDS, ById(id=caller.organization))
-    found = {agent.id: agent for agent in load_actors(tx, caller.organization, ids).values()}
-    homes = {id: agent.home.scope for id, agent in found.items() if agent.home}
-    scopes = load_scopes(tx, homes.values())
-    seen = [found[id] for id, home in homes.items() if rules.may_stand(caller, scopes[home])]
-    return oldest_first(seen, paging)
+    homes = tx.all(HOMES, ById(id=caller.organization))
+    page = oldest_first([id for id, home in homes if rules.may_stand_at(caller, home)], paging, str)
+    by_id = load_actors(tx, caller.organization, page.nodes)
+    found = [by_id[id] for id in page.nodes if id in by_id]
+    return Page(found, page.has_next_page, page.end_cursor, page.total_count)

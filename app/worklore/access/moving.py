@@ -8,7 +8,7 @@ from worklore.access import rules
 from worklore.access.lookup import get_scope, load_actors, load_scopes
 from worklore.access.models import PLATFORM, Actor, Caller, Role, Scope
 from worklore.access.statements import (
-    AGENT_IDS,
+    HOMES,
     MOVE_SCOPE,
     REPATH,
     SUBTREE,
@@ -102,10 +102,9 @@ def plan_move(tx: Tx, caller: Caller, wanted: ScopeMove) -> Move:
 
 
 def _agents_in(tx: Tx, scope: Scope) -> list[Actor]:
-    ids = tx.all(AGENT_IDS, ById(id=scope.organization))
+    ids = [id for id, home in tx.all(HOMES, ById(id=scope.organization)) if scope.id in home]
     found = load_actors(tx, scope.organization, ids)
-    agents = (found[id] for id in ids if id in found)
-    return [agent for agent in agents if agent.home and scope.id in agent.home.lineage]
+    return [found[id] for id in ids if id in found]
 
 
 def carry_out(tx: WriteTx, caller: Caller, move: Move) -> Scope:

@@ -35,10 +35,10 @@ def _over(actor: Actor, roles: Container[Role | None], lineage: tuple[str, ...])
     )
 
 
-def _over_or_under(actor: Actor, roles: Container[Role | None], scope: Scope) -> bool:
+def _over_or_under(actor: Actor, roles: Container[Role | None], lineage: tuple[str, ...]) -> bool:
     return any(
-        grant.role in roles and scope.id in grant.lineage for grant in actor.grants
-    ) or _over(actor, roles, scope.lineage)
+        grant.role in roles and lineage[0] in grant.lineage for grant in actor.grants
+    ) or _over(actor, roles, lineage)
 
 
 def holds(caller: Caller, role: Role, lineage: tuple[str, ...]) -> bool:
@@ -58,12 +58,34 @@ def oversees(caller: Caller, lineage: tuple[str, ...]) -> bool:
 
 def may_stand(caller: Caller, scope: Scope) -> bool:
     """A caller stands where it works, and anywhere above, since that shows nothing more."""
-    return all(_over_or_under(party, _ANY, scope) for party in _parties(caller))
+    return may_stand_at(caller, scope.lineage)
+
+
+def may_stand_at(caller: Caller, lineage: tuple[str, ...]) -> bool:
+    return all(_over_or_under(party, _ANY, lineage) for party in _parties(caller))
 
 
 def may_see(caller: Caller, scope: Scope) -> bool:
     """Whether the scope exists for this caller. Its organization and the root always do."""
     return scope.id in (caller.organization, PLATFORM) or may_stand(caller, scope)
+
+
+def in_sight(caller: Caller, top: Scope) -> tuple[list[str], list[str]]:
+    """All that `may_see` allows at or beneath a visible scope of a tenant, with none named twice:
+    the scopes that are seen with everything beneath them, and those that are seen alone."""
+    # Sight begins or ends only on the way to a grant.
+    parties = _parties(caller)
+    ways = {g.lineage[n:] for party in parties for g in party.grants for n in range(len(g.lineage))}
+    whole: set[str] = set()
+    alone: list[str] = []
+    for way in sorted({top.lineage, *(way for way in ways if top.id in way)}, key=len):
+        if not whole.isdisjoint(way):
+            continue
+        if all(_over(party, _ANY, way) for party in parties):
+            whole.add(way[0])
+        elif way == top.lineage or may_stand_at(caller, way):
+            alone.append(way[0])
+    return list(whole), alone
 
 
 def may_see_actor(caller: Caller, actor: Actor) -> bool:
@@ -107,7 +129,7 @@ def may_read(caller: Caller, partition: Partition, scope: Scope, subject: Actor 
     if addresses(partition, caller):
         return True
     if partition.actor is None:
-        return all(_over_or_under(party, _OVERSIGHT, scope) for party in _parties(caller))
+        return all(_over_or_under(party, _OVERSIGHT, scope.lineage) for party in _parties(caller))
     home = subject.home if subject else None
     return oversees(caller, scope.lineage) or (home is not None and oversees(caller, home.lineage))
 

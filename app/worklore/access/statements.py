@@ -83,6 +83,13 @@ class UsersParams(Input):
     limit: int
 
 
+class SightParams(Input):
+    whole: Sequence[str]
+    alone: Sequence[str]
+    after: str
+    limit: int
+
+
 class Users(Value):
     total: int
     ids: tuple[str, ...]
@@ -118,6 +125,7 @@ IDENTIFY = Read("access/identify", params=IdentifyParams, row=Identity)
 
 SCOPES = Read("access/scopes", params=ByRefs, row=Scope)
 CHILDREN = Read("access/children", params=ByIds, row=Scope)
+IN_SIGHT = Read("access/in_sight", params=SightParams, row=tuple[int, list[Scope]])
 SUBTREE = Read("access/subtree", params=ById, row=Scope)
 LOCK_SCOPE = Write("access/lock_scope", params=ById, row=str)
 CREATE_SCOPE = Write("access/create_scope", params=CreateScopeParams, row=str)
@@ -128,7 +136,7 @@ DELETE_SCOPE = Write("access/delete_scope", params=ById, row=str)
 
 ACTORS = Read("access/actors", params=ActorsParams, row=Actor)
 USERS = Read("access/users", params=UsersParams, row=Users)
-AGENT_IDS = Read("access/agent_ids", params=ById, row=str)
+HOMES = Read("access/homes", params=ById, row=tuple[str, tuple[str, ...]])
 CREATE_ACTOR = Write("access/create_actor", params=CreateActorParams, row=str)
 CHANGE_ACTOR = Write("access/change_actor", params=ChangeParams, row=str)
 SET_HOME = Write("access/set_home", params=HomeParams, row=str)

@@ -13,19 +13,22 @@ from worklore.access.statements import (
     CHILDREN,
     CREATE_SCOPE,
     DELETE_SCOPE,
+    IN_SIGHT,
     LOCK_SCOPE,
     REPATH,
-    SUBTREE,
     ChangeParams,
     CreateScopeParams,
     RepathParams,
+    SightParams,
 )
 from worklore.core import limits
 from worklore.core.errors import Conflict, Forbidden, InvalidInput, LimitExceeded
 from worklore.core.ids import new_id
-from worklore.core.paging import Page, Paging, oldest_first
+from worklore.core.paging import Page, Paging, cut, oldest_first
 from worklore.core.values import Input, Label, Note, Ref, Slug, at_most
 from worklore.graph import ById, ByIds, Tx, WriteTx
+
+_EVERYTHING = 2**31
 
 MAY_HOLD = {
     ScopeLevel.ORGANIZATION: (ScopeLevel.DEPARTMENT, ScopeLevel.GROUP, ScopeLevel.WORKSPACE),
@@ -163,10 +166,28 @@ def children(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, list[Scope
 
 def subtree(tx: Tx, caller: Caller, ref: str | None) -> list[Scope]:
     """A scope and everything beneath it that the caller may see. By default, its organization."""
+    return _in_sight(tx, caller, ref, "", _EVERYTHING)[1]
+
+
+def subtree_page(tx: Tx, caller: Caller, ref: str | None, paging: Paging) -> Page[Scope]:
+    total, scopes = _in_sight(tx, caller, ref, paging.after or "", paging.first + 1)
+    return cut(scopes, paging, total)
+
+
+def _in_sight(
+    tx: Tx, caller: Caller, ref: str | None, after: str, limit: int
+) -> tuple[int, list[Scope]]:
+    """How many there are, and the oldest after an id. What is out of sight is not even walked."""
     top = get_scope(tx, caller, ref or caller.organization, "under")
-    if top.id == PLATFORM:  # not worth walking every other tenant's tree
-        return [top] if caller.organization == PLATFORM else [top, *subtree(tx, caller, None)]
-    return [scope for scope in tx.all(SUBTREE, ById(id=top.id)) if rules.may_see(caller, scope)]
+    root = [PLATFORM] if top.id == PLATFORM else []
+    if root:  # beneath it lies only the caller's organization
+        top = get_scope(tx, caller, caller.organization)
+    whole, alone = ([], []) if top.id == PLATFORM else rules.in_sight(caller, top)
+    alone += root
+    total, scopes = tx.one(
+        IN_SIGHT, SightParams(whole=whole, alone=alone, after=after, limit=limit)
+    )
+    return total, [scope for scope in scopes if rules.may_see(caller, scope)]  # one may have moved
 
 
 def is_leaf(tx: Tx, scope: Scope) -> bool:

@@ -118,8 +118,8 @@ class ScopeQueries(ReorganizingQueries):
         after: str | None = None,
     ) -> Connection[Scope]:
         """A scope and all beneath it that the caller may see, oldest first."""
-        page = paging(first, after)
-        return connect(oldest_first(await info.context.read(access.subtree, under), page), Scope.of)
+        page = await info.context.read(access.subtree_page, under, paging(first, after))
+        return connect(page, Scope.of)
 
     @strawberry.field
     async def organizations(

@@ -10,7 +10,7 @@ from worklore import access, index, knowledge, policy
 from worklore.access import Actor, Caller, Partition, Scope, rules
 from worklore.access.models import Grant
 from worklore.access.moving import Move, ScopeMove, carry_out, plan_move
-from worklore.access.statements import AGENT_IDS, GRANTS
+from worklore.access.statements import GRANTS, HOMES
 from worklore.core.paging import Page, Paging, cut
 from worklore.graph import ById, ByIds, Tx, WriteTx
 from worklore.index import Index
@@ -117,7 +117,8 @@ def _concerned(tx: Tx, caller: Caller, move: Move, start: str) -> Iterator[Actor
     """Those with a role or a home in what moves, or in a scope that it leaves or enters."""
     changing = {scope.id for scope in (*move.subtree, *move.left, *move.entered)}
     ids = {grant.actor for grant in tx.all(GRANTS, ByIds(ids=list(changing)))}
-    ids.update(tx.all(AGENT_IDS, ById(id=caller.organization)))
+    homes = tx.all(HOMES, ById(id=caller.organization))
+    ids.update(id for id, home in homes if home[0] in changing)
     ordered = sorted(id for id in ids if id >= start)
     for at in range(0, len(ordered), _ACTORS_AT_ONCE):
         some = ordered[at : at + _ACTORS_AT_ONCE]

@@ -36,7 +36,7 @@ _COMMON = (
     # Recording a run
     *("runs/setting", "runs/create"),
     # The explorer's first view
-    *("access/subtree", "access/children", "access/agent_ids", "access/actors", "index/in_scopes"),
+    *("access/in_sight", "access/children", "access/homes", "access/actors", "index/in_scopes"),
     # Its other views, where planning would be most of a first visit
     *("access/scopes", "access/users", "knowledge/items", "knowledge/history", "upkeep/standings"),
     *("gate/provenance", "proposals/inbox", "proposals/proposals", "proposals/evaluations"),
@@ -45,7 +45,7 @@ _COMMON = (
     *("knowledge/versions", "workflows/workflows", "workflows/versions", "workflows/older"),
     *("audit/feed", "audit/moved"),
 )
-_USUALLY_EMPTY = ("erasing", "flagged", "subtrees", "owners", "overseen")
+_USUALLY_EMPTY = ("erasing", "flagged", "subtrees", "owners", "overseen", "alone")
 
 
 class Warmer:

@@ -1,3 +1,0 @@
-CYPHER 5
-MATCH (agent:Agent {organization: $id})
-RETURN agent.id AS row
