@@ -1,16 +1,18 @@
 """Plain fields are read apart from the executor, and must answer exactly as it would."""
 
 import asyncio
+import json
 import weakref
 from enum import Enum
 from inspect import isawaitable
 from types import SimpleNamespace
+from typing import Optional
 
 import graphql
 import pytest
 import strawberry
 
-from worklore.api.plain import PlainExecutor
+from worklore.api.plain import AT_HAND, PlainExecutor
 from worklore.core.collector import collector_paused
 
 
@@ -24,6 +26,7 @@ class Leaf:
     name: str
     note: str | None = None
     colour: Colour = Colour.RED
+    twin: Optional["Leaf"] = None
 
     @strawberry.field
     def initial(self) -> str | None:
@@ -37,6 +40,17 @@ class Leaf:
     async def later(self) -> str:
         return self.name
 
+    @strawberry.field(metadata={AT_HAND: lambda leaf, context: context[leaf.name]})
+    async def known(self) -> Optional["Leaf"]:
+        return KNOWN[self.name]
+
+    @strawberry.field(metadata={AT_HAND: lambda leaf, context: context[leaf.note]})
+    async def unknown(self) -> Optional["Leaf"]:
+        return self
+
+
+KNOWN = {"elm": Leaf(name="wych"), "ash": None}
+
 
 @strawberry.type
 class Root:
@@ -44,6 +58,8 @@ class Root:
     promised: Leaf
     once: list[Leaf | None]
     groves: list[list[Leaf | None] | None]
+    full: list[Leaf]
+    mixed: list[Leaf | None]
     nothing: Leaf | None = None
 
 
@@ -56,8 +72,10 @@ def answer(executor, query):
         promised.set_result(Leaf(name="promised"))
         leaves = [Leaf(name="oak", note="old"), Leaf(name=""), Leaf(name=None), None]
         groves = [[], [Leaf(name="elm"), None, leaves[0]], None, (Leaf(name="ash"),)]
-        root = Root(leaves=leaves, promised=promised, once=iter(leaves), groves=groves)
-        result = executor.build(SCHEMA, graphql.parse(query), root).execute_operation()
+        full = [Leaf(name="elm", note="tall"), Leaf(name="ash")]
+        lists = {"groves": groves, "full": full, "mixed": leaves[:3], "once": iter(leaves)}
+        root = Root(leaves=leaves, promised=promised, **lists)
+        result = executor.build(SCHEMA, graphql.parse(query), root, KNOWN).execute_operation()
         return (await result if isawaitable(result) else result).formatted
 
     return asyncio.run(run())
@@ -74,13 +92,33 @@ def answer(executor, query):
         "{ leaves { note repeated later } }",
         "{ promised { name } other: promised { note @skip(if: true) } }",
         "{ once { name } }",
+        "{ full { later note repeated colour } }",
+        "{ full { note repeated initial } }",
+        "{ full { note @skip(if: true) } }",
+        "{ mixed { note name later initial } }",
+        "{ mixed { note name repeated } }",
+        "{ full { note twin { later } } nothing { later } }",
+        "{ full { known { name } unknown { name } } }",
         "{ leaves { note @skip(if: true) } }",
         "{ groves { name note } }",
         "{ groves { a: initial ... on Leaf { a: initial __typename } } }",
     ],
 )
 def test_data_and_errors_are_the_executors_own(query):
-    assert answer(PlainExecutor, query) == answer(graphql.Executor, query)
+    ours, theirs = (json.dumps(answer(one, query)) for one in (PlainExecutor, graphql.Executor))
+    assert ours == theirs  # as text, so that the order of fields counts
+
+
+def test_only_the_other_fields_of_a_partly_plain_list_reach_the_executor(monkeypatch):
+    usual, reached = graphql.Executor.execute_field, []
+
+    def noted(self, parent, source, selection, *rest):
+        reached.append(selection[0].node.name.value)
+        return usual(self, parent, source, selection, *rest)
+
+    monkeypatch.setattr(graphql.Executor, "execute_field", noted)
+    answer(PlainExecutor, "{ full { note known { name } twin { later } later } }")
+    assert reached == ["full", "later", "later"]
 
 
 def test_a_variable_selects_fields_anew_in_each_request(operator):

@@ -10,6 +10,7 @@ from strawberry.types import get_object_definition
 
 from worklore.access import Caller
 from worklore.api.context import Context, Info
+from worklore.api.plain import AT_HAND
 from worklore.core.errors import InvalidInput
 from worklore.core.ids import prefix_of
 from worklore.core.paging import Page, Paging
@@ -97,7 +98,11 @@ def link(id_of: Callable[[Any], str | None]) -> Any:
     def resolve(root: Any, info: Info) -> Any:
         return find(info.context, id_of(root.model))
 
-    return strawberry.field(resolver=resolve)
+    def at_hand(root: Any, context: Context) -> Any:
+        id = id_of(root.model)
+        return None if id is None else context.known[id]
+
+    return strawberry.field(resolver=resolve, metadata={AT_HAND: at_hand})
 
 
 def links(ids_of: Callable[[Any], Sequence[str]]) -> Any:

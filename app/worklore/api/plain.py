@@ -1,32 +1,37 @@
 """Most of an answer is values that are already at hand, and those need little of an executor.
 
-A field is plain if it takes neither arguments nor `Info`, and all that is selected beneath it is
-plain too. Such a field is read a column at a time: for all the objects of a list at once.
+A field is plain if it takes no arguments and waits for nothing, and all that is selected beneath it
+is plain too. Such a field is read for all the objects of a list at once.
 """
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cache, cached_property
-from itertools import chain, islice, repeat
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Sequence
+from functools import cache, cached_property, partial
+from itertools import repeat
 from operator import attrgetter
-from types import NoneType
 from typing import Any, Self
 
 import graphql
-from graphql import GraphQLList, GraphQLNonNull, GraphQLObjectType
+from graphql import GraphQLList, GraphQLObjectType
 from strawberry.schema.schema_converter import GraphQLCoreConverter
 
+from worklore.api import columns
+from worklore.api.columns import Reader
 from worklore.api.sizes import MeasuringExecutor
 
-Reader = Callable[[Sequence[Any], MeasuringExecutor], Sequence[Any]]
-"""From a column of values to what the answer holds for each."""
+AT_HAND = "at hand"
+"""In a field's metadata: a function of its source and the context that gives what its resolver
+would, or raises if that has to be waited for."""
+
 Readers = dict[Hashable, Reader | None]
 """By the identity of a document's nodes."""
+_Getter = Callable[[Sequence[Any], Any], Iterable[Any]]
+"""Takes a column of sources, and the context."""
 
-_TEXT = (graphql.GraphQLString, graphql.GraphQLID)
 
+class _Rest(list[Any]):
+    """A list's selection, of which only these fields are still to be executed."""
 
-class _Unusual(Exception):
-    """A value that only the executor can deal with, or report."""
+    fields: Any
 
 
 class PlainExecutor(MeasuringExecutor):
@@ -35,6 +40,10 @@ class PlainExecutor(MeasuringExecutor):
     @cached_property
     def _readers(self) -> Readers:
         return {}
+
+    @cached_property
+    def _given_up(self) -> set[Reader]:
+        return set()
 
     def fitted(self, shared: Readers | None) -> Self:
         """Runs of one document may share their readers, if no variable selects its fields."""
@@ -48,13 +57,46 @@ class PlainExecutor(MeasuringExecutor):
     def execute_field(
         self, parent_type: GraphQLObjectType, source: Any, selection: Any, *rest: Any
     ) -> Any:
-        if read := self._reader(parent_type, selection):
+        if column := self._column(parent_type, selection, (source,)):
+            return column[0]
+        return super().execute_field(parent_type, source, selection, *rest)
+
+    def complete_iterable_value(
+        self, item_type: Any, selection: Any, info: Any, path: Any, items: Any, position: Any
+    ) -> Any:
+        """Of objects that are partly plain, only the other fields are executed one by one."""
+        usual, kind = super().complete_iterable_value, graphql.get_nullable_type(item_type)
+        several = isinstance(kind, GraphQLObjectType) and isinstance(items, list) and len(items) > 1
+        collected = (
+            several and columns.are_objects(items) and self.collect_subfields(kind, selection)
+        )
+        if not (collected and (fields := collected.grouped_field_set)):
+            return usual(item_type, selection, info, path, items, position)
+        read = {name: self._column(kind, inner, items) for name, inner in fields.items()}
+        rest = _Rest(selection)
+        rest.fields = collected._replace(
+            grouped_field_set={name: inner for name, inner in fields.items() if not read[name]}
+        )
+        begun = columns.rows(read, [column or [None] * len(items) for column in read.values()])
+        others = usual(item_type, rest, info, path, items, position)
+        return _joined_later(begun, others) if self.is_awaitable(others) else _joined(begun, others)
+
+    def collect_subfields(self, kind: GraphQLObjectType, selection: Any) -> Any:
+        if isinstance(selection, _Rest):
+            return selection.fields
+        return super().collect_subfields(kind, selection)
+
+    def _column(
+        self, parent: GraphQLObjectType, selection: Any, sources: Sequence[Any]
+    ) -> Sequence[Any] | None:
+        if (read := self._reader(parent, selection)) and read not in self._given_up:
             before = self.size
             try:
-                return read((source,), self)[0]
+                return read(sources, self)
             except Exception:
                 self.size = before  # the usual way meets it again, and reports it with its path
-        return super().execute_field(parent_type, source, selection, *rest)
+                self._given_up.add(read)
+        return None
 
     def _reader(self, parent: GraphQLObjectType, selection: Any) -> Reader | None:
         key = (parent, *[id(details.node) for details in selection])
@@ -64,95 +106,73 @@ class PlainExecutor(MeasuringExecutor):
 
     def _field(self, parent: GraphQLObjectType, selection: Any) -> Reader | None:
         name = selection[0].node.name.value
-        if not (
-            (get := _getters(parent).get(name)) and (field := self.schema.get_field(parent, name))
-        ):
+        field = self.schema.get_field(parent, name)
+        if not (field and (get := _getters(parent).get(name))):
             return None
-        kind = graphql.get_nullable_type(field.type)
-        if isinstance(get, attrgetter) or not graphql.is_leaf_type(kind):
-            complete = self._value(field.type, selection)
-            return complete and (lambda sources, meter: complete([*map(get, sources)], meter))
-        # A resolver may make a large value, so each is measured before the next is made.
-        return lambda sources, meter: _one_by_one(field.type, map(get, sources), meter)
+        if graphql.is_leaf_type(graphql.get_nullable_type(field.type)) and not _is_stored(field):
+            # A resolver may make a large value, so each is measured before the next is made.
+            return lambda sources, run: columns.one_by_one(
+                field.type, get(sources, run.context_value), run
+            )
+        complete = self._value(field.type, selection)
+        return complete and (lambda sources, run: complete([*get(sources, run.context_value)], run))
 
     def _value(self, kind: Any, selection: Any) -> Reader | None:
         present = graphql.get_nullable_type(kind)
         if graphql.is_leaf_type(present):
-            return _leaves(kind)
+            return columns.leaves(kind)
         if isinstance(present, GraphQLList):
             member = self._value(present.of_type, selection)
-            read = member and _lists(member)
+            read = member and columns.lists(member)
         else:
             read = self._object(present, selection)
-        return read and (_nullable(read) if kind is present else read)
+        return columns.nullable(read or columns.nothing) if kind is present else read
 
     def _object(self, kind: Any, selection: Any) -> Reader | None:
         if not isinstance(kind, GraphQLObjectType):
             return None
         selected = self.collect_subfields(kind, selection).grouped_field_set
         fields = [read for inner in selected.values() if (read := self._reader(kind, inner))]
-        return _objects(list(selected), fields) if 0 < len(fields) == len(selected) else None
+        return columns.objects(list(selected), fields) if 0 < len(fields) == len(selected) else None
 
 
-def _nullable(read: Reader) -> Reader:
-    def complete(values: Sequence[Any], meter: MeasuringExecutor) -> Sequence[Any]:
-        present = iter(read([value for value in values if value is not None], meter))
-        return [None if value is None else next(present) for value in values]
-
-    return complete
+def _joined(begun: Iterable[dict[str, Any]], others: Any) -> list[Any]:
+    """An object with an error may have become null."""
+    return [None if rest is None else row | rest for row, rest in zip(begun, others, strict=True)]
 
 
-def _lists(member: Reader) -> Reader:
-    def complete(lists: Sequence[Any], meter: MeasuringExecutor) -> Sequence[Any]:
-        if not all(map(isinstance, lists, repeat((list, tuple)))):  # no other can be read twice
-            raise _Unusual
-        members = iter(member([*chain.from_iterable(lists)], meter))
-        return [[*islice(members, len(one))] for one in lists]
-
-    return complete
+async def _joined_later(begun: Iterable[dict[str, Any]], others: Awaitable[Any]) -> list[Any]:
+    return _joined(begun, await others)
 
 
-def _objects(names: Sequence[str], fields: Sequence[Reader]) -> Reader:
-    def complete(sources: Sequence[Any], meter: MeasuringExecutor) -> Sequence[Any]:
-        for kind in set(map(type, sources)):
-            if kind is NoneType or hasattr(kind, "__await__"):
-                raise _Unusual
-        rows = zip(*[read(sources, meter) for read in fields], strict=True)
-        return [*map(dict, map(zip, repeat(names), rows))]
-
-    return complete
-
-
-def _leaves(kind: Any) -> Reader:
-    is_text = graphql.get_nullable_type(kind) in _TEXT
-
-    def complete(values: Sequence[Any], meter: MeasuringExecutor) -> Sequence[Any]:
-        if is_text and set(map(type, values)) == {str}:
-            meter.grow(sum(map(len, values)))
-            return values
-        return _one_by_one(kind, values, meter)
-
-    return complete
-
-
-def _one_by_one(kind: Any, values: Iterable[Any], meter: MeasuringExecutor) -> Sequence[Any]:
-    required = isinstance(kind, GraphQLNonNull)
-    coerce, measured = (kind.of_type if required else kind).coerce_output_value, meter.measured
-    leaves = [None if value is None else measured(coerce(value)) for value in values]
-    if required and None in leaves:
-        raise _Unusual
-    return leaves
+def _is_stored(field: graphql.GraphQLField) -> bool:
+    declared = field.extensions.get(GraphQLCoreConverter.DEFINITION_BACKREF)
+    return not (declared and declared.base_resolver)
 
 
 @cache
-def _getters(parent: GraphQLObjectType) -> dict[str, Callable[[Any], Any]]:
-    getters: dict[str, Callable[[Any], Any]] = {"__typename": lambda _: parent.name}
+def _getters(parent: GraphQLObjectType) -> dict[str, _Getter]:
+    getters: dict[str, _Getter] = {"__typename": partial(_each, lambda _: parent.name)}
     for name, field in parent.fields.items():
         declared = field.extensions.get(GraphQLCoreConverter.DEFINITION_BACKREF)
         if not declared or declared.extensions or field.args:
             continue
-        if not (resolver := declared.base_resolver):
-            getters[name] = attrgetter(declared.python_name)
-        elif resolver.self_parameter and not (resolver.info_parameter or resolver.is_async):
-            getters[name] = resolver.wrapped_func
+        if at_hand := declared.metadata.get(AT_HAND):
+            getters[name] = partial(_each_in_context, at_hand)
+        elif not (resolver := declared.base_resolver):
+            getters[name] = partial(_each, attrgetter(declared.python_name))
+        elif (resolver.self_parameter or resolver.root_parameter) and not (
+            resolver.info_parameter or resolver.is_async
+        ):
+            getters[name] = partial(_each, resolver.wrapped_func)
     return getters
+
+
+def _each(get: Callable[[Any], Any], sources: Sequence[Any], context: Any) -> Iterable[Any]:
+    return map(get, sources)
+
+
+def _each_in_context(
+    get: Callable[..., Any], sources: Sequence[Any], context: Any
+) -> Iterable[Any]:
+    return map(get, sources, repeat(context))
