@@ -26,7 +26,7 @@ from benchmarks.harness import Caller, Report, Server, scratch_folder, serving, 
 from benchmarks.recall import ITEMS, LEVELS, RECALL, corpus, load
 from benchmarks.scale_clients import CLIENTS, Crowd, bulk_load, crowd
 from benchmarks.scale_data import Filler, beside, graph_of, private, shared
-from worklore import knowledge
+from worklore import Worklore, knowledge
 from worklore.providers import ModelSettings, open_embedder
 
 HOME = "acme/s0/s1/s2/s3/s4"
@@ -126,37 +126,40 @@ class Bench:
 
 
 def clients(bench: Bench) -> None:
-    server, key, add = bench.small, bench.reference.key, bench.report.add
-    cores, own = os.cpu_count() or 1, [bench.admin.as_actor("agent").key for _ in range(CLIENTS)]
+    server, key, add = bench.small, [bench.reference.key], bench.report.add
+    cores = os.cpu_count() or 1
+    loads = {
+        "with one key": (key, bench.question),
+        "with a key each": (
+            [bench.admin.as_actor("agent").key for _ in range(CLIENTS)],
+            bench.question,
+        ),
+        "with no query, and so no model": (key, str),
+    }
     with serving(server.folder, **beside(server), WORKLORE_WORKERS=str(cores)) as several:
-        setups = {
-            "one worker": (server.url, [key]),
-            f"--workers {cores}": (several.url, [key]),
-            "one worker, a key each": (server.url, own),
-            f"--workers {cores}, a key each": (several.url, own),
-        }
-        laps = [
-            [crowd(*setup, bench.question, CROWD_SECONDS) for setup in setups.values()]
-            for _ in range(1 + CROWD_TURNS)
-        ]
-        typical = [Crowd.typical(turns) for turns in zip(*laps[1:], strict=True)]
-        for name, found in zip(setups, typical, strict=True):
-            add(f"{CLIENTS} clients, {name}", found.rate, "a second")
-            add("  median", found.median, "ms")
-            add("  p99", found.p99, "ms")
-            add("  cores in use, by clients, server and Neo4j", found.cores)
-        add(f"--workers {cores} over one", typical[1].rate / typical[0].rate, "times", at_least=1)
+        urls = {"one worker": server.url, f"--workers {cores}": several.url}
+        for name, (keys, question) in loads.items():
+            laps = [
+                [crowd(url, keys, question, CROWD_SECONDS) for url in urls.values()]
+                for _ in range(1 + CROWD_TURNS)
+            ]
+            one, more = (Crowd.typical(turns) for turns in zip(*laps[1:], strict=True))
+            for workers, found in zip(urls, (one, more), strict=True):
+                add(f"{CLIENTS} clients {name}, {workers}", found.rate, "a second")
+                add("  median", found.median, "ms")
+                add("  p99", found.p99, "ms")
+                add("  cores in use, by clients, server and Neo4j", found.cores)
+            add("  over one worker", more.rate / one.rate, "times", at_least=1)
 
-        for number, name in enumerate(list(setups)[:2]):
-            url, keys = setups[name]
-            alone = crowd(url, keys, bench.question, 3 * CROWD_SECONDS)
+        for number, (workers, url) in enumerate(urls.items()):
+            alone = crowd(url, key, bench.question, 3 * CROWD_SECONDS)
             writer = Caller(url, server.organization(f"bulk{number}").key)
             with bulk_load(writer, f"bulk{number}", bench.items) as rate:
-                crowd(url, keys, bench.question, 1)
-                loaded = crowd(url, keys, bench.question, 3 * CROWD_SECONDS)
+                crowd(url, key, bench.question, 1)
+                loaded = crowd(url, key, bench.question, 3 * CROWD_SECONDS)
                 written = rate()
             slower = loaded.median / alone.median
-            add(f"Their median beside a bulk load, {name}", slower, "times", at_most=3)
+            add(f"Their median beside a bulk load, {workers}", slower, "times", at_most=3)
             add("  which wrote", written, "a second", at_least=1)
 
 
@@ -178,6 +181,10 @@ def scopes(bench: Bench) -> None:
     made = bench.filler.workspaces(HOME.rpartition("/")[0], names)
     bench.filler.fill([shared(scope) for scope in made], 2 * len(made))
     bench.compare(f"{len(made):,} scopes with items beside its own", asking(bench.large[2]), FLAT)
+    server, admin, _ = bench.large
+    with Worklore(server.url, admin.key) as lore:
+        (listing,) = timed(lambda _: list(lore.scopes()), [None])
+    bench.report.add("  listing them all, page by page", listing / 1000, "s")
 
 
 def users(bench: Bench) -> None:
