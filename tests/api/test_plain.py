@@ -12,7 +12,9 @@ import graphql
 import pytest
 import strawberry
 
+from worklore.api import columns
 from worklore.api.plain import AT_HAND, PlainExecutor
+from worklore.core import limits
 from worklore.core.collector import collector_paused
 
 
@@ -119,6 +121,15 @@ def test_only_the_other_fields_of_a_partly_plain_list_reach_the_executor(monkeyp
     monkeypatch.setattr(graphql.Executor, "execute_field", noted)
     answer(PlainExecutor, "{ full { note known { name } twin { later } later } }")
     assert reached == ["full", "later", "later"]
+
+
+def test_after_one_column_overflows_no_other_is_tried(monkeypatch):
+    usual, tried = columns.one_by_one, []
+    monkeypatch.setattr(columns, "one_by_one", lambda *given: tried.append(1) or usual(*given))
+    monkeypatch.setattr(limits, "ANSWER_BYTES", 1)
+    found = answer(PlainExecutor, "{ full { a: initial b: initial c: initial name later } }")
+    assert "The answer is over" in found["errors"][0]["message"]
+    assert len(tried) == 1
 
 
 def test_a_variable_selects_fields_anew_in_each_request(operator):

@@ -90,14 +90,30 @@ def test_a_queued_recall_sees_all_that_was_done_before_it_arrived(world, queuein
         revoked.result()
 
 
-def test_a_revoked_key_is_refused_before_its_turn_comes(world, recall, queueing, monkeypatch):
+def test_a_revoked_key_is_refused_before_its_turn_comes(
+    world, recall, queueing, server, monkeypatch
+):
     key = world.api("acme").call("keyCreate", "secret key { id }", actor="ana")
     spare = replace(world.api("ana"), secret=key["secret"])
     spare.call("viewer")
     world.api("acme").call("keyRevoke", id=key["key"]["id"])
-    with queueing(), refused("UNAUTHENTICATED"):
+    with queueing():
         monkeypatch.setattr("worklore.recall.scheduling._UNCHECKED_SECONDS", 0.01)
-        recall(spare)
+        with refused("UNAUTHENTICATED"):
+            recall(spare)
+        ((left,),) = server.services.composer._pool._waiting.values()
+        assert left.future.cancelled()
+
+
+def test_a_recall_that_has_read_waits_on_without_a_thread(
+    world, queueing, server, statements, monkeypatch
+):
+    monkeypatch.setattr("worklore.recall.scheduling._ITEMS", 0)  # so that each counts as heavy
+    with queueing() as send:
+        monkeypatch.setattr("worklore.recall.scheduling._UNCHECKED_SECONDS", 0.01)
+        answer = send(world.api("ana"))
+        until(lambda: statements and not server.services.readers._held)
+    assert "noon" in answer.result()
 
 
 def test_a_shared_read_never_serves_what_was_written_after_a_revocation(world, recall, server):

@@ -1,6 +1,7 @@
 """The scope tree."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Annotated
 
 from worklore import audit
@@ -28,7 +29,7 @@ from worklore.core.paging import Page, Paging, cut, oldest_first
 from worklore.core.values import Input, Label, Note, Ref, Slug, at_most
 from worklore.graph import ById, ByIds, Tx, WriteTx
 
-_EVERYTHING = 2**31
+_EVERYTHING = Paging.model_construct(first=2**31)
 
 MAY_HOLD = {
     ScopeLevel.ORGANIZATION: (ScopeLevel.DEPARTMENT, ScopeLevel.GROUP, ScopeLevel.WORKSPACE),
@@ -166,28 +167,23 @@ def children(tx: Tx, caller: Caller, ids: Sequence[str]) -> dict[str, list[Scope
 
 def subtree(tx: Tx, caller: Caller, ref: str | None) -> list[Scope]:
     """A scope and everything beneath it that the caller may see. By default, its organization."""
-    return _in_sight(tx, caller, ref, "", _EVERYTHING)[1]
+    return list(subtree_page(tx, caller, ref, _EVERYTHING).nodes)
 
 
 def subtree_page(tx: Tx, caller: Caller, ref: str | None, paging: Paging) -> Page[Scope]:
-    total, scopes = _in_sight(tx, caller, ref, paging.after or "", paging.first + 1)
-    return cut(scopes, paging, total)
-
-
-def _in_sight(
-    tx: Tx, caller: Caller, ref: str | None, after: str, limit: int
-) -> tuple[int, list[Scope]]:
-    """How many there are, and the oldest after an id. What is out of sight is not even walked."""
+    """Oldest first. What is out of sight is not even walked."""
     top = get_scope(tx, caller, ref or caller.organization, "under")
     root = [PLATFORM] if top.id == PLATFORM else []
     if root:  # beneath it lies only the caller's organization
         top = get_scope(tx, caller, caller.organization)
     whole, alone = ([], []) if top.id == PLATFORM else rules.in_sight(caller, top)
-    alone += root
-    total, scopes = tx.one(
-        IN_SIGHT, SightParams(whole=whole, alone=alone, after=after, limit=limit)
+    params = SightParams(
+        whole=whole, alone=alone + root, after=paging.after or "", limit=paging.first + 1
     )
-    return total, [scope for scope in scopes if rules.may_see(caller, scope)]  # one may have moved
+    total, scopes = tx.one(IN_SIGHT, params)
+    page = cut(scopes, paging, total)
+    # One may have moved out of sight just now.
+    return replace(page, nodes=[scope for scope in page.nodes if rules.may_see(caller, scope)])
 
 
 def is_leaf(tx: Tx, scope: Scope) -> bool:

@@ -1,6 +1,6 @@
 """Completing GraphQL values a column at a time: one field of all the objects in a list."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice, repeat
 from types import NoneType
 from typing import Any
@@ -38,11 +38,14 @@ def lists(member: Reader) -> Reader:
     return complete
 
 
-def objects(names: Sequence[str], fields: Sequence[Reader]) -> Reader:
+def objects(names: Sequence[str], fields: Mapping[str, Reader]) -> Reader:
+    """They are read in the order of `fields`, and answered in that of `names`."""
+
     def complete(sources: Sequence[Any], meter: MeasuringExecutor) -> Sequence[Any]:
         if not are_objects(sources):
             raise Unusual
-        return [*rows(names, [read(sources, meter) for read in fields])]
+        found = {name: read(sources, meter) for name, read in fields.items()}
+        return [*rows(names, [found[name] for name in names])]
 
     return complete
 

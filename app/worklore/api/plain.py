@@ -17,6 +17,7 @@ from strawberry.schema.schema_converter import GraphQLCoreConverter
 from worklore.api import columns
 from worklore.api.columns import Reader
 from worklore.api.sizes import MeasuringExecutor
+from worklore.core.errors import LimitExceeded
 
 AT_HAND = "at hand"
 """In a field's metadata: a function of its source and the context that gives what its resolver
@@ -36,6 +37,9 @@ class _Rest(list[Any]):
 
 class PlainExecutor(MeasuringExecutor):
     """Reads plain fields directly. All else, errors too, goes the usual way."""
+
+    _overflowed = False
+    """A column has been too large. Each further one could waste as much work."""
 
     @cached_property
     def _readers(self) -> Readers:
@@ -89,14 +93,17 @@ class PlainExecutor(MeasuringExecutor):
     def _column(
         self, parent: GraphQLObjectType, selection: Any, sources: Sequence[Any]
     ) -> Sequence[Any] | None:
-        if (read := self._reader(parent, selection)) and read not in self._given_up:
-            before = self.size
-            try:
-                return read(sources, self)
-            except Exception:
-                self.size = before  # the usual way meets it again, and reports it with its path
-                self._given_up.add(read)
-        return None
+        read = self._reader(parent, selection)
+        if not read or read in self._given_up or self._overflowed:
+            return None
+        before = self.size
+        try:
+            return read(sources, self)
+        except Exception as error:
+            self.size = before  # the usual way meets it again, and reports it with its path
+            self._given_up.add(read)
+            self._overflowed = isinstance(error, LimitExceeded)
+            return None
 
     def _reader(self, parent: GraphQLObjectType, selection: Any) -> Reader | None:
         key = (parent, *[id(details.node) for details in selection])
@@ -132,7 +139,9 @@ class PlainExecutor(MeasuringExecutor):
         if not isinstance(kind, GraphQLObjectType):
             return None
         selected = self.collect_subfields(kind, selection).grouped_field_set
-        fields = [read for inner in selected.values() if (read := self._reader(kind, inner))]
+        # Leaves last, so that little is wasted if a link turns out not to be at hand.
+        names = sorted(selected, key=lambda name: selected[name][0].node.selection_set is None)
+        fields = {name: read for name in names if (read := self._reader(kind, selected[name]))}
         return columns.objects(list(selected), fields) if 0 < len(fields) == len(selected) else None
 
 

@@ -23,29 +23,34 @@ _UNCHECKED_SECONDS = 0.1
 async def serve(
     composer: Composer, graph: Graph, threads: Executor, credentials: Credentials, request: Request
 ) -> Composition:
-    recall = composer.recall(credentials, request)
-    # One that must wait for the model anyway reads afterwards. A single read then serves all of
-    # the caller's requests that arrived in the meantime.
-    if recall.queued:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(_UNCHECKED_SECONDS):
-                await asyncio.shield(asyncio.wrap_future(recall.queued))
-    draft = await asyncio.get_running_loop().run_in_executor(threads, graph.read, recall.read)
-    return await _finished(draft, threads)
+    recall, loop = composer.recall(credentials, request), asyncio.get_running_loop()
+    try:
+        # One that must wait for the model anyway reads afterwards. A single read then serves all
+        # of the caller's requests that arrived in the meantime.
+        if recall.queued:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_UNCHECKED_SECONDS):
+                    await asyncio.shield(asyncio.wrap_future(recall.queued))
+        draft = await loop.run_in_executor(threads, graph.read, recall.read)
+        return await _finished(draft, threads)
+    finally:
+        if recall.queued:
+            recall.queued.cancel()  # if it is still in line, nobody needs it
 
 
 async def _finished(draft: Draft, threads: Executor) -> Composition:
     if not draft.opened:
         return draft.finish()
     (stack, view), request = draft.opened, draft.request
-    if (
+    heavy = (
         draft.reranker
         or view.corpus.size > _PASSAGES
         or request.limit > _ITEMS
         or len(request.query) > _QUERY_CHARACTERS
-    ):
-        return await asyncio.get_running_loop().run_in_executor(threads, draft.finish)
-    scores = view.scores(stack.segments, request.query, draft.now)
+    )
+    scores = None if heavy else view.scores(stack.segments, request.query, draft.now)
     if draft.query and not draft.query.done():
-        await asyncio.wrap_future(draft.query)
+        await asyncio.wrap_future(draft.query)  # here, where waiting takes up no thread
+    if heavy:
+        return await asyncio.get_running_loop().run_in_executor(threads, draft.finish)
     return draft.finish(scores)

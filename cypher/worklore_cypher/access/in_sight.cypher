@@ -4,7 +4,7 @@ CALL () {
   UNWIND $whole AS id
   MATCH (scope)-[:CHILD_OF*0..]->(:Scope {id: id})
   RETURN scope
-  UNION ALL
+  UNION
   UNWIND $alone AS id
   MATCH (scope:Scope {id: id})
   RETURN scope
