@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import accumulate, chain
 
@@ -70,9 +70,8 @@ class View:
     ) -> None:
         columns = _joined(stack.segments)
         moment = now.timestamp()
-        bound = np.array([0, *map(hash, bindings)])
-        passed = columns["active"] & np.isin(columns["binding"], bound)
-        passed &= np.isin(columns["attachment"], [0, *map(hash, stack.focus.attachments())])
+        passed = columns["active"] & _none_or(columns["binding"], bindings)
+        passed &= _none_or(columns["attachment"], stack.focus.attachments())
         passed &= stack.inherited() | columns["guideline"]
         starts, ends = columns["valid_from"], np.minimum(columns["expires"], columns["valid_until"])
         if stack.lifetimes:  # past its retention, an item does not wait for the job to go
@@ -133,6 +132,11 @@ def _joined(segments: Sequence[Segment[Item]]) -> np.typing.NDArray[np.void]:
     # As bytes, because numpy joins structured arrays one field at a time.
     raw = np.concatenate([segment.columns.view(np.uint8) for segment in segments])
     return raw.view(segments[0].columns.dtype)
+
+
+def _none_or(column: Ints, names: Iterable[Hashable]) -> Mask:
+    # For a single value numpy would build a table, which takes longer than comparing.
+    return np.isin(column, [0, *map(hash, names)], kind="sort")
 
 
 def _contested(stack: Stack, columns: np.typing.NDArray[np.void], passed: Mask) -> list[int]:

@@ -35,8 +35,8 @@ _JVM_OPTIONS = (
     # Untouched, that heap would become resident page by page for hours, and look like a leak.
     "-XX:+AlwaysPreTouch",
     "-XX:MetaspaceSize=192m",  # or loading Neo4j's classes sets off many full collections
-    # The optimizing compiler would take a core from the first few thousand requests, and gains
-    # less than 0.1 ms a statement after that.
+    # The optimizing compiler would save 0.4 ms a statement, but only after some 15,000 of them.
+    # Until then it takes a core, and requests are slower by half.
     "-XX:TieredStopAtLevel=1",
     "-XX:C1InlineStackLimit=30",
     "-XX:C1MaxInlineSize=60",
