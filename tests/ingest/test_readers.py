@@ -128,6 +128,7 @@ SAVED = {
     "a.jsonl": f"\n{json.dumps(RECORD, default=str)}\n\n",
     "a.json": json.dumps([RECORD], default=str, indent=2),
 }
+SAVED["pasted.csv"] = f"```csv\n{SAVED['clean.csv']}\n```\n"
 
 
 @pytest.mark.parametrize("name", SAVED)

@@ -15,6 +15,8 @@ Row = tuple[str, Sequence[Any]]
 
 HEADER_WITHIN = 50
 _SEPARATORS = ",;\t|"
+_FENCE = "```"
+"""It ends a table that was pasted from a chat or a Markdown page."""
 
 
 class _NoHeader(Unreadable):
@@ -38,7 +40,8 @@ def _csv_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     start = 1
     try:
         for row in reader:
-            yield f"line {start}", row
+            if row != [_FENCE]:
+                yield f"line {start}", row
             start = reader.line_num + 1
     except csv.Error as error:
         raise Unreadable(
