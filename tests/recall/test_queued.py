@@ -4,6 +4,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -28,6 +29,16 @@ def recall(world):
 
     ask(world.api("ana"))
     return ask
+
+
+@pytest.fixture
+def spare(world):
+    """Ana with a second key that the server has met, and a way to revoke it."""
+    admin = world.api("acme")
+    key = admin.call("keyCreate", "secret key { id }", actor="ana")
+    api = replace(world.api("ana"), secret=key["secret"])
+    api.call("viewer")
+    return SimpleNamespace(api=api, revoke=lambda: admin.call("keyRevoke", id=key["key"]["id"]))
 
 
 @pytest.fixture
@@ -75,32 +86,26 @@ def test_a_callers_queued_recalls_share_one_read(world, queueing, statements, mo
     assert statements == ["access/identify"]
 
 
-def test_a_queued_recall_sees_all_that_was_done_before_it_arrived(world, queueing):
-    ana, admin = world.api("ana"), world.api("acme")
-    key = admin.call("keyCreate", "secret key { id }", actor="ana")
-    spare = replace(ana, secret=key["secret"])
-    spare.call("viewer")
+def test_a_queued_recall_sees_all_that_was_done_before_it_arrived(world, spare, queueing):
+    ana = world.api("ana")
     with queueing() as send:
-        send(ana), send(spare)
+        send(ana), send(spare.api)
         ana.remember(scope=world.path("acme/ops"), text="Lunch is soup.")
-        admin.call("keyRevoke", id=key["key"]["id"])
-        written, revoked = send(ana), send(spare)
+        spare.revoke()
+        written, revoked = send(ana), send(spare.api)
     assert "soup" in written.result()
     with refused("UNAUTHENTICATED"):
         revoked.result()
 
 
 def test_a_revoked_key_is_refused_before_its_turn_comes(
-    world, recall, queueing, server, monkeypatch
+    spare, recall, queueing, server, monkeypatch
 ):
-    key = world.api("acme").call("keyCreate", "secret key { id }", actor="ana")
-    spare = replace(world.api("ana"), secret=key["secret"])
-    spare.call("viewer")
-    world.api("acme").call("keyRevoke", id=key["key"]["id"])
+    spare.revoke()
     with queueing():
         monkeypatch.setattr("worklore.recall.scheduling._UNCHECKED_SECONDS", 0.01)
         with refused("UNAUTHENTICATED"):
-            recall(spare)
+            recall(spare.api)
         ((left,),) = server.services.composer._pool._waiting.values()
         assert left.future.cancelled()
 
@@ -116,13 +121,14 @@ def test_a_recall_that_has_read_waits_on_without_a_thread(
     assert "noon" in answer.result()
 
 
-def test_a_shared_read_never_serves_what_was_written_after_a_revocation(world, recall, server):
-    key = world.api("acme").call("keyCreate", "secret key { id }", actor="ana")
+def test_a_shared_read_never_serves_what_was_written_after_a_revocation(
+    world, spare, recall, server
+):
     request = Request(scope=world.path("acme/ops"), query="lunch")
     graph, composer = server.services.graph, server.services.composer
-    first, last = (composer.recall(Credentials.of(key["secret"]), request) for _ in range(2))
+    first, last = (composer.recall(Credentials.of(spare.api.secret), request) for _ in range(2))
     graph.read(first.read)
-    world.api("acme").call("keyRevoke", id=key["key"]["id"])
+    spare.revoke()
     world.api("bob").remember(scope=world.path("acme/ops"), text="Lunch is soup.")
     assert "soup" in recall(world.api("bob"))
     assert [one.item.text for one in graph.read(last.read).finish().items] == ["Lunch is at noon."]

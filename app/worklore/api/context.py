@@ -137,9 +137,9 @@ class Context:
 
     async def recall(self, request: Request) -> Composition:
         """Recall identifies the caller in its own one statement."""
-        shared = self.services
-        view = await serve(shared.composer, shared.graph, shared.readers, self.credentials, request)
-        shared.uses.count(request, view)
+        begun = self.services.composer.recall(self.credentials, request)
+        view = await serve(begun, self.reading, self.services.readers)
+        self.services.uses.count(request, view)
         self.authenticated = True
         self._caller = self._caller or view.caller
         return view

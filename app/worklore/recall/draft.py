@@ -70,8 +70,9 @@ def _served(
             found.append(Victory(loser, hider, overlap, rule))
         return found
 
-    def served(position: int, item: Item) -> Served:
-        score, explain = rounded(scores.total[position]), partial(scores.parts, position)
+    def served(position: int) -> Served:
+        item, score = chosen[position], rounded(scores.total[position])
+        explain = partial(scores.parts, position)
         return Served(item, score, stack.distance(item), victories(position), explain)
 
     budget = request.budget_for(standpoint.viewer)
@@ -90,7 +91,7 @@ def _served(
         prompt=rendering.guidelines([(path_of(rule), rule) for rule, _ in guidelines]) + block,
         tokens=tokens,
         guidelines=guidelines,
-        items=[served(line.position, chosen[line.position]) for line in packer.lines],
+        items=[served(line.position) for line in packer.lines],
         disputes=[one for one in found if max(one.winner, one.loser) < len(packer.lines)],
         omitted=unserved | packer.omitted,
         near_misses=[

@@ -5,14 +5,14 @@ their time handing it over. So light work is done on the event loop, one recall 
 """
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Executor
 from contextlib import suppress
 
-from worklore.access import Credentials
-from worklore.graph import Graph
-from worklore.recall.composer import Composer
+from worklore.graph import Tx
+from worklore.recall.composer import Recall
 from worklore.recall.draft import Draft
-from worklore.recall.models import Composition, Request
+from worklore.recall.models import Composition
 
 # Within these, ranking and packing take a few milliseconds at most.
 _PASSAGES, _ITEMS, _QUERY_CHARACTERS = 16_000, 50, 500
@@ -21,9 +21,8 @@ _UNCHECKED_SECONDS = 0.1
 
 
 async def serve(
-    composer: Composer, graph: Graph, threads: Executor, credentials: Credentials, request: Request
+    recall: Recall, reading: Callable[[Callable[[Tx], Draft]], Awaitable[Draft]], threads: Executor
 ) -> Composition:
-    recall, loop = composer.recall(credentials, request), asyncio.get_running_loop()
     try:
         # One that must wait for the model anyway reads afterwards. A single read then serves all
         # of the caller's requests that arrived in the meantime.
@@ -31,8 +30,7 @@ async def serve(
             with suppress(TimeoutError):
                 async with asyncio.timeout(_UNCHECKED_SECONDS):
                     await asyncio.shield(asyncio.wrap_future(recall.queued))
-        draft = await loop.run_in_executor(threads, graph.read, recall.read)
-        return await _finished(draft, threads)
+        return await _finished(await reading(recall.read), threads)
     finally:
         if recall.queued:
             recall.queued.cancel()  # if it is still in line, nobody needs it
